@@ -1,0 +1,32 @@
+package dev.mortise.api;
+
+import java.util.random.RandomGenerator;
+
+/** One run of a command. Neither it nor its parts may be used after the handler returns. */
+public interface Call {
+    Arguments args();
+
+    /** The keys of the selected database. */
+    Keys keys();
+
+    Reply reply();
+
+    /**
+     * The Unix time in milliseconds, frozen for this command.
+     *
+     * <p>A write that asks for the time would not replay to the same result. So the engine logs the resulting values
+     * in place of the command, unless the handler calls {@link #logAs}.
+     */
+    long now();
+
+    /** A source of randomness. A write that uses it is logged as with {@link #now}. */
+    RandomGenerator random();
+
+    /**
+     * Logs this command in place of the one that the client sent. It must have the same effect whenever it is replayed.
+     * Call it several times to log several commands. Nothing is logged if no key changed.
+     *
+     * @param words each a {@link Bytes}, {@code byte[]}, text or number
+     */
+    void logAs(Object... words);
+}

@@ -1,0 +1,51 @@
+package dev.mortise.api;
+
+/**
+ * The one declaration of a command. Arguments are listed in order, and give the command's arity, key positions and
+ * {@code COMMAND DOCS}.
+ *
+ * <pre>{@code
+ * registry.write("NTINSERT").key("key").integers("value").run(NewTypeModule::insert);
+ * }</pre>
+ */
+public interface CommandBuilder {
+    /** Adds one key. */
+    CommandBuilder key(String name);
+
+    /** Adds one or more keys. */
+    CommandBuilder keys(String name);
+
+    /** Adds one argument of any bytes. */
+    CommandBuilder string(String name);
+
+    /** Adds one or more arguments of any bytes. */
+    CommandBuilder strings(String name);
+
+    /** Adds one 64-bit integer. Anything else is refused before the handler runs. */
+    CommandBuilder integer(String name);
+
+    /** Adds one or more 64-bit integers. Anything else is refused before the handler runs. */
+    CommandBuilder integers(String name);
+
+    /**
+     * Adds arguments in the notation of Redis's manual, such as {@code "[NX|XX] [EX seconds:integer] <field
+     * value>..."}. The handler checks them as it reads.
+     *
+     * <p>An upper-case word stands for itself. A lower-case word is an argument, with an optional kind: {@code :key},
+     * {@code :integer}, {@code :double}, {@code :pattern} or {@code :unix-time}. {@code [a]} is optional, {@code <a b>}
+     * groups, {@code a|b} is a choice, and {@code a...} repeats. An argument named {@code numkeys} counts the keys
+     * that follow it.
+     */
+    CommandBuilder syntax(String notation);
+
+    /** Sets the sentence that {@code COMMAND DOCS} shows. */
+    CommandBuilder summary(String summary);
+
+    /** Sets the family in {@code COMMAND DOCS}, such as {@code "string"}. The default is {@code "module"}. */
+    CommandBuilder group(String group);
+
+    CommandBuilder flags(CommandFlag... flags);
+
+    /** Completes the declaration. */
+    void run(Handler handler);
+}

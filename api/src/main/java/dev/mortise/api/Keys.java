@@ -1,0 +1,54 @@
+package dev.mortise.api;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys of the selected database, as one command sees them. An expired key is absent. A key of another type than the
+ * one asked for ends the command with {@code WRONGTYPE}.
+ */
+public interface Keys {
+    /** What {@link #deadline} returns for a key that never expires. */
+    long NO_DEADLINE = -1;
+
+    /** What {@link #deadline} returns for a key that does not exist. */
+    long NO_KEY = -2;
+
+    /** Returns a value to look at. It must not be changed in any way: a snapshot may be reading it. */
+    <T> @Nullable T read(Bytes key, DataType<T> type);
+
+    /** As {@link #read}, but a key of another type counts as absent. */
+    <T> @Nullable T readIfType(Bytes key, DataType<T> type);
+
+    /** Returns a value that may be changed until the handler returns. The command is then logged. */
+    <T> @Nullable T write(Bytes key, DataType<T> type);
+
+    /** As {@link #write}, with a new value if the key is absent. */
+    <T> T writeOrCreate(Bytes key, DataType<T> type);
+
+    /**
+     * Hands a value over to a key, in place of any value and deadline that it had. To change the value afterwards, get
+     * it with {@link #write}.
+     */
+    default <T> void put(Bytes key, DataType<T> type, T value) {
+        put(key, type, value, NO_DEADLINE);
+    }
+
+    /** As {@link #put(Bytes, DataType, Object)}, with a deadline in Unix milliseconds or {@link #NO_DEADLINE}. */
+    <T> void put(Bytes key, DataType<T> type, T value, long deadline);
+
+    /** Returns whether the key existed. */
+    boolean delete(Bytes key);
+
+    default boolean exists(Bytes key) {
+        return deadline(key) != NO_KEY;
+    }
+
+    /** The Unix time in milliseconds after which the key is gone, {@link #NO_DEADLINE} or {@link #NO_KEY}. */
+    long deadline(Bytes key);
+
+    /** Sets the deadline of a key, if it exists. One that has been reached deletes the key. */
+    void expireAt(Bytes key, long deadline);
+
+    /** Removes a key's deadline, and returns whether it had one. */
+    boolean persist(Bytes key);
+}

@@ -1,0 +1,189 @@
+package dev.mortise.api;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and prints numbers as Redis does. Java's own parsers accept more, such as {@code +1}, {@code 1f} and blanks. */
+public final class Numbers {
+    /** The most bytes that a printed {@code long} takes. */
+    public static final int MAX_LONG_LENGTH = 20;
+
+    /** Redis's limit on the text of a floating-point number. It also bounds the time that parsing takes. */
+    private static final int MAX_FLOAT_LENGTH = 5 * 1024 - 1;
+
+    private static final int LONG_DOUBLE_MAX_EXPONENT = 4932;
+    private static final int LONG_DOUBLE_MIN_EXPONENT = -4951;
+    private static final BigDecimal LONG_DOUBLE_MAX = new BigDecimal("1.18973149535723176502e4932");
+
+    private static final Pattern DECIMAL = Pattern.compile("[+-]?+(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?+\\d++)?+");
+    private static final Pattern HEXADECIMAL =
+            Pattern.compile("[+-]?+0[xX](\\p{XDigit}++\\.?+\\p{XDigit}*+|\\.\\p{XDigit}++)([pP][+-]?+\\d++)?+");
+    private static final Pattern INFINITY = Pattern.compile("(?i)[+-]?inf(inity)?");
+
+    private Numbers() {}
+
+    /** Whether the text is exactly how some {@code long} prints. */
+    public static boolean isLong(Bytes text) {
+        return parseOr(text, 0) != 0 || (text.length() == 1 && text.get(0) == '0');
+    }
+
+    /**
+     * Reads text that {@link #isLong is a long}.
+     *
+     * @throws CommandException Redis's error for any other text
+     */
+    public static long parseLong(Bytes text) {
+        long value = parseOr(text, 0);
+        if (value == 0 && !isLong(text)) {
+            throw CommandException.notAnInteger();
+        }
+        return value;
+    }
+
+    /** Reads text that {@link #isLong is a long}, and gives {@code otherwise} for any other. */
+    public static long parseOr(Bytes text, long otherwise) {
+        byte[] array = text.array();
+        int at = text.offset();
+        int end = at + text.length();
+        boolean negative = at < end && array[at] == '-';
+        if (negative) {
+            at++;
+        }
+        if (at == end || end - at >= MAX_LONG_LENGTH || (array[at] == '0' && text.length() > 1)) {
+            return otherwise;
+        }
+        long magnitude = 0; // Nineteen digits fit in 64 unsigned bits.
+        for (; at < end; at++) {
+            int digit = array[at] - '0';
+            if (digit < 0 || digit > 9) {
+                return otherwise;
+            }
+            magnitude = magnitude * 10 + digit;
+        }
+        if (magnitude < 0 && !(negative && magnitude == Long.MIN_VALUE)) {
+            return otherwise;
+        }
+        return negative ? -magnitude : magnitude;
+    }
+
+    /** Prints a number in decimal, and returns the index after it. */
+    public static int print(long value, byte[] target, int at) {
+        int end = at + 1;
+        if (value < 0) {
+            target[at] = '-';
+            end++;
+        }
+        long negated = value < 0 ? value : -value; // Long.MIN_VALUE has no positive twin.
+        for (long bound = -10; negated <= bound && bound < 0; bound = bound < Long.MIN_VALUE / 10 ? 0 : bound * 10) {
+            end++;
+        }
+        int next = end;
+        do {
+            long rest = negated / 10;
+            target[--next] = (byte) ('0' + rest * 10 - negated);
+            negated = rest;
+        } while (negated != 0);
+        return end;
+    }
+
+    /**
+     * Reads a double, which may be infinite.
+     *
+     * @throws CommandException Redis's error for NaN, a number out of range, or other text
+     */
+    public static double parseDouble(Bytes bytes) {
+        String text = floatText(bytes);
+        if (INFINITY.matcher(text).matches()) {
+            return text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+        }
+        Matcher number = DECIMAL.matcher(text);
+        if (!number.matches()) {
+            number = HEXADECIMAL.matcher(text);
+            if (!number.matches()) {
+                throw CommandException.notAFloat();
+            }
+            text = number.group(2) == null ? text + "p0" : text;
+        }
+        double value = Double.parseDouble(text);
+        boolean underflowed = value == 0 && number.group(1).chars().anyMatch(c -> c != '0' && c != '.');
+        if (Double.isInfinite(value) || underflowed) {
+            throw CommandException.notAFloat();
+        }
+        return value;
+    }
+
+    /** Prints the fewest digits that read back as the same double, laid out as Redis does. */
+    public static String print(double value) {
+        if (Double.isNaN(value)) {
+            return "nan";
+        }
+        if (Double.isInfinite(value)) {
+            return value > 0 ? "inf" : "-inf";
+        }
+        if (value == 0) {
+            return 1 / value > 0 ? "0" : "-0";
+        }
+        if (Math.abs(value) <= 0x1p62 && value == Math.rint(value)) {
+            return Long.toString((long) value);
+        }
+        BigDecimal decimal = BigDecimal.valueOf(value).stripTrailingZeros();
+        int exponent = decimal.precision() - decimal.scale() - 1;
+        boolean plain = decimal.scale() <= 0 ? decimal.scale() > -8 : decimal.scale() < 7 || Math.abs(exponent) < 4;
+        if (plain) {
+            return decimal.toPlainString();
+        }
+        return decimal.movePointLeft(exponent).toPlainString() + (exponent < 0 ? "e-" : "e+") + Math.abs(exponent);
+    }
+
+    /**
+     * Adds two numbers as {@code INCRBYFLOAT} does: in decimal, within the range of C's {@code long double}, and
+     * rounded to 17 places. So 0.1 plus 0.2 is 0.3.
+     *
+     * @throws CommandException Redis's error if either is no number, or the sum is not finite
+     */
+    public static Bytes addDecimals(Bytes first, Bytes second) {
+        BigDecimal left = parseLongDouble(first);
+        BigDecimal right = parseLongDouble(second);
+        BigDecimal sum = left == null || right == null ? null : left.add(right);
+        if (sum == null || sum.abs().compareTo(LONG_DOUBLE_MAX) > 0) {
+            throw new CommandException("ERR increment would produce NaN or Infinity");
+        }
+        BigDecimal rounded = sum.scale() > 17 ? sum.setScale(17, RoundingMode.HALF_EVEN) : sum;
+        return Bytes.of(rounded.stripTrailingZeros().toPlainString());
+    }
+
+    /** Returns null for an infinity. */
+    private static @Nullable BigDecimal parseLongDouble(Bytes bytes) {
+        String text = floatText(bytes);
+        if (!DECIMAL.matcher(text).matches()) {
+            double value = parseDouble(bytes);
+            return Double.isInfinite(value) ? null : new BigDecimal(value);
+        }
+        BigDecimal value;
+        try {
+            value = new BigDecimal(text);
+        } catch (NumberFormatException exponentTooLarge) {
+            throw CommandException.notAFloat();
+        }
+        if (value.signum() == 0) {
+            return BigDecimal.ZERO;
+        }
+        long exponent = (long) value.precision() - value.scale() - 1;
+        if (exponent < LONG_DOUBLE_MIN_EXPONENT
+                || exponent > LONG_DOUBLE_MAX_EXPONENT
+                || value.abs().compareTo(LONG_DOUBLE_MAX) > 0) {
+            throw CommandException.notAFloat();
+        }
+        return value;
+    }
+
+    private static String floatText(Bytes bytes) {
+        if (bytes.length() > MAX_FLOAT_LENGTH) {
+            throw CommandException.notAFloat();
+        }
+        return bytes.toString();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.mortise.api;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Describes a setting; {@link Registry#setting} gives its value.
+ *
+ * @param name in lower case, with hyphens
+ * @param parser reads a value, or throws {@link IllegalArgumentException} with what is wrong
+ * @param printer the reverse of the parser
+ * @param mutable whether {@code CONFIG SET} may change it
+ * @param <T> the class of the value
+ */
+public record Setting<T>(
+        String name, T defaultValue, Function<String, T> parser, Function<T, String> printer, boolean mutable) {
+    private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,19})([kmg]?)(b?)");
+
+    public static <T> Setting<T> of(
+            String name, T defaultValue, Function<String, T> parser, Function<T, String> printer) {
+        return new Setting<>(name, defaultValue, parser, printer, true);
+    }
+
+    public static Setting<String> text(String name, String defaultValue) {
+        return of(name, defaultValue, text -> text, text -> text);
+    }
+
+    /** A setting that is {@code yes} or {@code no}. */
+    public static Setting<Boolean> flag(String name, boolean defaultValue) {
+        return of(name, defaultValue, Setting::parseFlag, value -> value ? "yes" : "no");
+    }
+
+    public static Setting<Integer> integer(String name, int defaultValue, int min, int max) {
+        return of(name, defaultValue, text -> parseInteger(text, min, max), String::valueOf);
+    }
+
+    /** A number of bytes, with an optional unit: {@code k} is 1,000 and {@code kb} is 1,024; likewise m and g. */
+    public static Setting<Long> memory(String name, long defaultValue) {
+        return of(name, defaultValue, Setting::parseMemory, String::valueOf);
+    }
+
+    /** One of the constants of an enum, spelled in lower case with hyphens. */
+    public static <E extends Enum<E>> Setting<E> choice(String name, E defaultValue) {
+        List<E> choices = List.of(defaultValue.getDeclaringClass().getEnumConstants());
+        return of(name, defaultValue, text -> parseChoice(text, choices), Setting::spell);
+    }
+
+    /** The same setting, which only the config file and the command line can set. */
+    public Setting<T> startupOnly() {
+        return new Setting<>(name, defaultValue, parser, printer, false);
+    }
+
+    private static boolean parseFlag(String text) {
+        if (!text.equalsIgnoreCase("yes") && !text.equalsIgnoreCase("no")) {
+            throw new IllegalArgumentException("argument must be 'yes' or 'no'");
+        }
+        return text.equalsIgnoreCase("yes");
+    }
+
+    private static int parseInteger(String text, int min, int max) {
+        if (!Numbers.isLong(Bytes.of(text))) {
+            throw new IllegalArgumentException("argument couldn't be parsed into an integer");
+        }
+        long value = Long.parseLong(text);
+        if (value < min || value > max) {
+            throw new IllegalArgumentException("argument must be between " + min + " and " + max + " inclusive");
+        }
+        return (int) value;
+    }
+
+    private static long parseMemory(String text) {
+        Matcher parts = MEMORY.matcher(text);
+        if (parts.matches()) {
+            int power = parts.group(2).isEmpty()
+                    ? 0
+                    : 1 + "kmg".indexOf(parts.group(2).toLowerCase(Locale.ROOT));
+            BigInteger unit =
+                    BigInteger.valueOf(parts.group(3).isEmpty() ? 1000 : 1024).pow(power);
+            BigInteger bytes = new BigInteger(parts.group(1)).multiply(unit);
+            if (bytes.bitLength() < Long.SIZE) {
+                return bytes.longValue();
+            }
+        }
+        throw new IllegalArgumentException("argument must be a memory value");
+    }
+
+    private static <E extends Enum<E>> E parseChoice(String text, List<E> choices) {
+        return choices.stream()
+                .filter(choice -> spell(choice).equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("argument(s) must be one of the following: "
+                        + choices.stream().map(Setting::spell).collect(Collectors.joining(", "))));
+    }
+
+    private static String spell(Enum<?> choice) {
+        return choice.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,35 @@
+package dev.mortise.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * Gives back the fields of a saved value. A field that is missing or of another kind throws
+ * {@link MalformedDataException}, as a loader should for content that it rejects.
+ */
+public interface ValueReader {
+    /** The version that the type had when the value was saved. For one of Redis's own types, the RDB type byte. */
+    int version();
+
+    long readUnsigned();
+
+    default long readSigned() {
+        return readUnsigned();
+    }
+
+    /**
+     * Reads an unsigned number that counts the fields or items to come. One too large for the bytes that are left is
+     * refused, so it is safe to allocate by.
+     */
+    int readCount();
+
+    double readDouble();
+
+    float readFloat();
+
+    /** Returns a new array. */
+    byte[] readBytes();
+
+    default String readString() {
+        return new String(readBytes(), UTF_8);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.mortise.api;
+
+/**
+ * Takes the fields of a value that is being saved. The loader reads them back in the same order, with the matching
+ * methods of {@link ValueReader}.
+ */
+public interface ValueWriter {
+    /** Writes a count or any other 64 bits; small positive numbers take the least room. */
+    void writeUnsigned(long value);
+
+    /** Writes a number that may be negative. As in Redis, the file does not tell it from an unsigned one. */
+    default void writeSigned(long value) {
+        writeUnsigned(value);
+    }
+
+    void writeDouble(double value);
+
+    void writeFloat(float value);
+
+    void writeBytes(Bytes bytes);
+
+    /** Writes text as UTF-8. */
+    default void writeString(String text) {
+        writeBytes(Bytes.of(text));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.mortise.api.spi;
+
+import dev.mortise.api.Reply;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where replies collect. It counts the values that collections have announced, so that a faulty handler cannot leave a
+ * client waiting, and it can take a reply back.
+ */
+public abstract class ReplyBuffer implements Reply {
+    private int protocol = 2;
+
+    /** The values still due to the reply, or to the current element of the innermost open array. */
+    private long owed;
+
+    private @Nullable OpenArray open;
+
+    private static final class OpenArray {
+        final @Nullable OpenArray outer;
+        final long owedOutside;
+        final int position;
+        int length;
+
+        OpenArray(@Nullable OpenArray outer, long owedOutside, int position) {
+            this.outer = outer;
+            this.owedOutside = owedOutside;
+            this.position = position;
+        }
+    }
+
+    /** How much has been written, in the buffer's own unit. */
+    public abstract int position();
+
+    /** Drops what was written after a position. */
+    protected abstract void truncate(int position);
+
+    /** Puts the header of an array at an earlier position. */
+    protected abstract void insertArray(int position, int length);
+
+    /** Expects one reply, and returns the position at which it starts. */
+    public final int startReply(int protocol) {
+        this.protocol = protocol;
+        owed = 1;
+        return position();
+    }
+
+    /** Drops the reply that started at the position, and expects another in its place. */
+    public final void rewind(int position) {
+        truncate(position);
+        owed = 1;
+        open = null;
+    }
+
+    /** Whether exactly one whole reply has been written. */
+    public final boolean isComplete() {
+        return owed == 0 && open == null;
+    }
+
+    @Override
+    public final int protocol() {
+        return protocol;
+    }
+
+    /** Every method that writes a value or a header calls this first. */
+    protected final void count(long elements) {
+        if (owed == 0 || elements < 0) {
+            countUnannounced(elements);
+        }
+        owed += elements - 1;
+    }
+
+    private void countUnannounced(long elements) {
+        if (elements < 0) {
+            throw new IllegalArgumentException("a reply cannot have a negative length");
+        }
+        if (open == null) {
+            throw new IllegalStateException("the handler wrote more replies than it announced");
+        }
+        open.length++;
+        owed = 1;
+    }
+
+    @Override
+    public final void beginArray() {
+        count(0);
+        open = new OpenArray(open, owed, position());
+        owed = 0;
+    }
+
+    @Override
+    public final void endArray() {
+        OpenArray array = open;
+        if (array == null || owed != 0) {
+            throw new IllegalStateException("endArray() needs a beginArray(), and whole elements in between");
+        }
+        insertArray(array.position, array.length);
+        owed = array.owedOutside;
+        open = array.outer;
+    }
+}

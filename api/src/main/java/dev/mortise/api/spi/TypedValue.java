@@ -1,0 +1,39 @@
+package dev.mortise.api.spi;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.DataType;
+import dev.mortise.api.Rewriter;
+import dev.mortise.api.ValueReader;
+import dev.mortise.api.ValueWriter;
+
+/**
+ * A value together with its type, for the code that handles values of every type.
+ *
+ * @param <T> the class of the value
+ */
+public record TypedValue<T>(DataType<T> type, T value) {
+    public static <T> TypedValue<T> load(DataType<T> type, ValueReader in) {
+        return new TypedValue<>(type, type.load(in));
+    }
+
+    public void save(ValueWriter out) {
+        type.save(value, out);
+    }
+
+    public boolean isEmpty() {
+        return type.isEmpty(value);
+    }
+
+    public void free() {
+        type.free(value);
+    }
+
+    /** Emits the commands that rebuild the value, and returns false if the type has none. */
+    public boolean rewrite(Bytes key, Rewriter.Commands out) {
+        Rewriter<T> rewriter = type.rewriter();
+        if (rewriter != null) {
+            rewriter.rewrite(key, value, out);
+        }
+        return rewriter != null;
+    }
+}
