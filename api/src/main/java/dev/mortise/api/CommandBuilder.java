@@ -41,9 +41,6 @@ public interface CommandBuilder {
     /** Sets the sentence that {@code COMMAND DOCS} shows. */
     CommandBuilder summary(String summary);
 
-    /** Sets the family in {@code COMMAND DOCS}, such as {@code "string"}. The default is {@code "module"}. */
-    CommandBuilder group(String group);
-
     CommandBuilder flags(CommandFlag... flags);
 
     /** Completes the declaration. */

@@ -31,6 +31,12 @@ public interface Registry {
      */
     <T> Supplier<T> setting(Setting<T> setting);
 
+    /**
+     * The same registry, for commands that {@code COMMAND DOCS} puts in this family, such as {@code "string"}. The default
+     * is {@code "module"}.
+     */
+    Registry group(String group);
+
     /** Adds lines to a section of {@code INFO}. The source runs under the engine's lock. */
     void info(String section, Consumer<InfoFields> source);
 }
