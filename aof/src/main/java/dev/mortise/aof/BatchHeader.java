@@ -1,0 +1,88 @@
+package dev.mortise.aof;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.MalformedDataException;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The annotation line before each logged batch, which Redis and Valkey skip:
+ *
+ * <pre>#M1 llllllll cccccccc hhhhhhhh\r\n</pre>
+ *
+ * <p>The fields are in lower-case hexadecimal: the length of the batch after this line, its CRC-32C, and the CRC-32C of
+ * the line up to that last field. As the line checks itself, a length that reaches past the end of the file means a torn
+ * write and not a damaged digit.
+ */
+record BatchHeader(int length, int checksum) {
+    static final int SIZE = 32;
+
+    private static final byte[] PREFIX = "#M1 ".getBytes(US_ASCII);
+    private static final byte[] DIGITS = "0123456789abcdef".getBytes(US_ASCII);
+    private static final int FIELD_WIDTH = 9;
+
+    static BatchHeader of(Bytes batch) {
+        return new BatchHeader(batch.length(), crc(batch.array(), batch.offset(), batch.length()));
+    }
+
+    /**
+     * Reads an annotation without its line end, and returns null if it is someone else's.
+     *
+     * @throws MalformedDataException if it is ours and damaged
+     */
+    static @Nullable BatchHeader parse(Bytes line) {
+        if (line.length() < PREFIX.length || !line.slice(0, PREFIX.length).equals(Bytes.wrap(PREFIX))) {
+            if (line.length() >= SIZE && line.get(SIZE - 2) == '\r') {
+                throw damaged();
+            }
+            return null;
+        }
+        if (line.length() != SIZE - 2) {
+            throw damaged();
+        }
+        BatchHeader header = new BatchHeader(field(line, 0), field(line, 1));
+        byte[] expected = new byte[SIZE];
+        header.writeTo(expected, 0);
+        if (header.length < 0 || !line.equals(Bytes.wrap(expected, 0, line.length()))) {
+            throw damaged();
+        }
+        return header;
+    }
+
+    void writeTo(byte[] target, int at) {
+        System.arraycopy(PREFIX, 0, target, at, PREFIX.length);
+        int next = putField(target, at + PREFIX.length, length, ' ');
+        next = putField(target, next, checksum, ' ');
+        next = putField(target, next, crc(target, at, next - at), '\r');
+        target[next] = '\n';
+    }
+
+    private static int putField(byte[] target, int at, int value, char after) {
+        for (int i = 0; i < 8; i++) {
+            target[at + i] = DIGITS[(value >>> (28 - 4 * i)) & 15];
+        }
+        target[at + 8] = (byte) after;
+        return at + FIELD_WIDTH;
+    }
+
+    /** A byte that is no digit gives some wrong number, which the comparison of the whole line then catches. */
+    private static int field(Bytes line, int index) {
+        int value = 0;
+        for (int i = 0; i < 8; i++) {
+            value = value << 4 | (Character.digit(line.get(PREFIX.length + index * FIELD_WIDTH + i), 16) & 15);
+        }
+        return value;
+    }
+
+    private static int crc(byte[] bytes, int offset, int length) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, offset, length);
+        return (int) crc.getValue();
+    }
+
+    private static MalformedDataException damaged() {
+        return new MalformedDataException("the line before a batch is damaged");
+    }
+}

@@ -1,0 +1,138 @@
+package dev.mortise.rdb;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.MalformedDataException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/**
+ * Reads the format's primitives, and keeps the checksum. It knows how many bytes are left, so a damaged length is
+ * refused before anything is allocated for it.
+ */
+final class RdbInput {
+    private static final int BUFFER_SIZE = 256 * 1024;
+    private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 16;
+
+    private final InputStream in;
+    private final long size;
+    private final byte[] buffer;
+    private long bufferOffset;
+    private int at;
+    private int limit;
+    private long checksumBeforeBuffer;
+
+    RdbInput(InputStream in, long size) {
+        this.in = in;
+        this.size = size;
+        this.buffer = new byte[(int) Math.min(BUFFER_SIZE, size)];
+    }
+
+    /** How many bytes have been read. */
+    long offset() {
+        return bufferOffset + at;
+    }
+
+    long remaining() {
+        return size - offset();
+    }
+
+    /** The checksum of the bytes that have been read. */
+    long checksum() {
+        return Crc64.update(checksumBeforeBuffer, buffer, 0, at);
+    }
+
+    int readByte() {
+        if (at == limit) {
+            refill();
+        }
+        return buffer[at++] & 0xFF;
+    }
+
+    long readLittleEndian(int byteCount) {
+        long value = 0;
+        for (int i = 0; i < byteCount; i++) {
+            value |= (long) readByte() << (8 * i);
+        }
+        return value;
+    }
+
+    private int readInt() {
+        return (int) readLittleEndian(4);
+    }
+
+    long readLength() {
+        return lengthStartingWith(readByte());
+    }
+
+    /** Checks a count of things that take at least a byte each. */
+    int checkCount(long count) {
+        if (count < 0 || count > Math.min(remaining(), MAX_ARRAY_LENGTH)) {
+            throw new MalformedDataException("the data ends early: a length is " + Long.toUnsignedString(count)
+                    + ", with " + remaining() + " bytes left");
+        }
+        return (int) count;
+    }
+
+    byte[] readString() {
+        int first = readByte();
+        return switch (first) {
+            case Rdb.STRING_INT8 -> Bytes.of((byte) readByte()).toArray();
+            case Rdb.STRING_INT16 -> Bytes.of((short) readLittleEndian(2)).toArray();
+            case Rdb.STRING_INT32 -> Bytes.of(readInt()).toArray();
+            case Rdb.STRING_LZF -> readCompressed();
+            default -> readRaw(lengthStartingWith(first));
+        };
+    }
+
+    byte[] readRaw(long length) {
+        byte[] bytes = new byte[checkCount(length)];
+        for (int done = 0; done < bytes.length; ) {
+            if (at == limit) {
+                refill();
+            }
+            int step = Math.min(bytes.length - done, limit - at);
+            System.arraycopy(buffer, at, bytes, done, step);
+            at += step;
+            done += step;
+        }
+        return bytes;
+    }
+
+    private byte[] readCompressed() {
+        long compressedLength = readLength();
+        long length = readLength();
+        if (length < 0 || length > MAX_ARRAY_LENGTH) {
+            throw new MalformedDataException("a compressed string is longer than 2 GB");
+        }
+        return Lzf.decompress(readRaw(compressedLength), (int) length);
+    }
+
+    private long lengthStartingWith(int first) {
+        if (first < Rdb.LENGTH_14_BITS) {
+            return first;
+        }
+        if (first < Rdb.LENGTH_32_BITS) {
+            return (long) (first - Rdb.LENGTH_14_BITS) << 8 | readByte();
+        }
+        return switch (first) {
+            case Rdb.LENGTH_32_BITS -> Integer.toUnsignedLong(Integer.reverseBytes(readInt()));
+            case Rdb.LENGTH_64_BITS -> Long.reverseBytes(readLittleEndian(8));
+            default -> throw new MalformedDataException("no length starts with the byte " + first);
+        };
+    }
+
+    private void refill() {
+        checksumBeforeBuffer = checksum();
+        bufferOffset += limit;
+        at = 0;
+        try {
+            limit = in.readNBytes(buffer, 0, (int) Math.min(buffer.length, remaining()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        if (limit == 0) {
+            throw new MalformedDataException("the data ends early");
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.mortise.rdb;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.DataType;
+import dev.mortise.api.MalformedDataException;
+import dev.mortise.api.spi.TypedValue;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Saves and loads the values of a set of types, in files and as {@code DUMP} payloads. */
+public final class ValueCodec {
+    private static final int PAYLOAD_BUFFER_SIZE = 256;
+    private static final int VERSION_LENGTH = 2;
+    private static final int CHECKSUM_LENGTH = 8;
+
+    private final Map<String, DataType<?>> moduleTypes = new HashMap<>();
+    private final @Nullable DataType<?>[] redisTypes = new DataType<?>[256];
+
+    public ValueCodec(Collection<DataType<?>> types) {
+        for (DataType<?> type : types) {
+            if (type.typeBytes().isEmpty()) {
+                moduleTypes.put(type.name(), type);
+            }
+            type.typeBytes().forEach(typeByte -> redisTypes[typeByte] = type);
+        }
+    }
+
+    /** Returns the payload of {@code DUMP}: the type byte, the value, the format's version and a checksum. */
+    public static byte[] dump(TypedValue<?> value) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        RdbOutput out = new RdbOutput(bytes, PAYLOAD_BUFFER_SIZE);
+        out.writeByte(typeByte(value.type()));
+        write(value, out);
+        out.writeLittleEndian(Rdb.WRITTEN_VERSION, VERSION_LENGTH);
+        out.finish();
+        return bytes.toByteArray();
+    }
+
+    /** Whether a payload ends in a known version and the right checksum. */
+    public static boolean isIntact(Bytes payload) {
+        int checked = payload.length() - CHECKSUM_LENGTH;
+        if (checked < VERSION_LENGTH) {
+            return false;
+        }
+        ByteBuffer bytes = ByteBuffer.wrap(payload.array()).order(ByteOrder.LITTLE_ENDIAN);
+        int checksumAt = payload.offset() + checked;
+        return Rdb.isKnownVersion(bytes.getShort(checksumAt - VERSION_LENGTH))
+                && bytes.getLong(checksumAt) == Crc64.update(0, payload.array(), payload.offset(), checked);
+    }
+
+    /**
+     * Loads the value of a payload that {@link #isIntact is intact}.
+     *
+     * @throws MalformedDataException if it does not hold exactly one value of a known type
+     */
+    public TypedValue<?> restore(Bytes payload) {
+        int length = payload.length() - VERSION_LENGTH - CHECKSUM_LENGTH;
+        RdbInput in = new RdbInput(new ByteArrayInputStream(payload.array(), payload.offset(), length), length);
+        TypedValue<?> value = read(in.readByte(), in);
+        if (in.remaining() > 0) {
+            value.free();
+            throw new MalformedDataException(in.remaining() + " bytes follow the value");
+        }
+        return value;
+    }
+
+    static int typeByte(DataType<?> type) {
+        return type.typeBytes().isEmpty() ? Rdb.TYPE_MODULE : type.version();
+    }
+
+    static void write(TypedValue<?> value, RdbOutput out) {
+        DataType<?> type = value.type();
+        if (typeByte(type) != Rdb.TYPE_MODULE) {
+            value.save(out);
+            return;
+        }
+        out.writeUnsigned(new ModuleTypeId(type.name(), type.version()).bits());
+        TaggedFields.Writer fields = new TaggedFields.Writer(out);
+        value.save(fields);
+        fields.end();
+    }
+
+    TypedValue<?> read(int typeByte, RdbInput in) {
+        if (typeByte == Rdb.TYPE_MODULE) {
+            return readModuleValue(in);
+        }
+        DataType<?> type = redisTypes[typeByte];
+        if (type == null) {
+            throw new MalformedDataException("no loaded type reads RDB type " + typeByte);
+        }
+        return load(type, new PlainFields(in, typeByte));
+    }
+
+    private TypedValue<?> readModuleValue(RdbInput in) {
+        ModuleTypeId id = ModuleTypeId.of(in.readLength());
+        DataType<?> type = moduleTypes.get(id.name());
+        if (type == null) {
+            throw new MalformedDataException("the type '" + id.name() + "' is not loaded; load its module");
+        }
+        if (id.version() > type.version()) {
+            throw new MalformedDataException("it was saved by version " + id.version() + " of type '" + type
+                    + "', and the loaded module has version " + type.version());
+        }
+        return load(type, new TaggedFields.Reader(in, id.version()));
+    }
+
+    private static TypedValue<?> load(DataType<?> type, PlainFields fields) {
+        try {
+            TypedValue<?> value = TypedValue.load(type, fields);
+            if (fields instanceof TaggedFields.Reader tagged) {
+                tagged.end();
+            }
+            return value;
+        } catch (UncheckedIOException e) {
+            throw e;
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            String cause = e instanceof MalformedDataException ? e.getMessage() : e.toString();
+            throw new MalformedDataException("a value of type '" + type + "' does not load: " + cause, e);
+        }
+    }
+}

@@ -1,0 +1,220 @@
+package dev.mortise.resp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mortise.api.CommandException;
+import dev.mortise.api.Numbers;
+import dev.mortise.api.spi.ReplyBuffer;
+import dev.mortise.api.spi.Request;
+import java.util.Arrays;
+
+/** Encodes replies and requests into a growing array, from which they are copied to a socket or a file in one piece. */
+public final class RespWriter extends ReplyBuffer {
+    private static final int INITIAL_CAPACITY = 16 * 1024;
+    private static final int MAX_KEPT_CAPACITY = 4 * 1024 * 1024;
+    private static final int MAX_CAPACITY = Integer.MAX_VALUE - 16;
+
+    /** A type byte, a number and a line end. */
+    private static final int MAX_HEADER_LENGTH = Numbers.MAX_LONG_LENGTH + 3;
+
+    private byte[] array = new byte[INITIAL_CAPACITY];
+    private int size;
+
+    /** The array whose first {@link #position} bytes have been written. A later write may replace it. */
+    public byte[] array() {
+        return array;
+    }
+
+    @Override
+    public int position() {
+        return size;
+    }
+
+    /** Empties the buffer, and gives back the memory of an unusually large reply. */
+    public void clear() {
+        size = 0;
+        if (array.length > MAX_KEPT_CAPACITY) {
+            array = new byte[INITIAL_CAPACITY];
+        }
+    }
+
+    /** Appends a request, as a client sends it and a log holds it. */
+    public void request(Request request) {
+        header('*', request.size());
+        for (int i = 0; i < request.size(); i++) {
+            blob('$', request.array(), request.offset(i), request.length(i));
+        }
+    }
+
+    /** Appends bytes that are encoded already. */
+    public void raw(byte[] bytes, int offset, int length) {
+        reserve(length);
+        System.arraycopy(bytes, offset, array, size, length);
+        size += length;
+    }
+
+    @Override
+    public void ok() {
+        count(0);
+        reserve(5);
+        byte[] out = array;
+        out[size] = '+';
+        out[size + 1] = 'O';
+        out[size + 2] = 'K';
+        size = endLine(out, size + 3);
+    }
+
+    @Override
+    public void status(String text) {
+        line('+', text);
+    }
+
+    @Override
+    public void error(String message) {
+        line('-', message);
+    }
+
+    @Override
+    public void integer(long value) {
+        count(0);
+        header(':', value);
+    }
+
+    @Override
+    public void bool(boolean value) {
+        if (protocol() == 2) {
+            integer(value);
+        } else {
+            line('#', value ? "t" : "f");
+        }
+    }
+
+    @Override
+    public void decimal(double value) {
+        if (protocol() == 2) {
+            text(Numbers.print(value));
+        } else {
+            line(',', Numbers.print(value));
+        }
+    }
+
+    @Override
+    public void bulk(byte[] bytes, int offset, int length) {
+        count(0);
+        blob('$', bytes, offset, length);
+    }
+
+    @Override
+    public void verbatim(String text) {
+        byte[] bytes = (protocol() == 2 ? text : "txt:" + text).getBytes(UTF_8);
+        count(0);
+        blob(protocol() == 2 ? '$' : '=', bytes, 0, bytes.length);
+    }
+
+    @Override
+    public void nil() {
+        absent('$');
+    }
+
+    @Override
+    public void nilArray() {
+        absent('*');
+    }
+
+    @Override
+    public void array(int length) {
+        count(length);
+        header('*', length);
+    }
+
+    @Override
+    public void set(int length) {
+        count(length);
+        header(protocol() == 2 ? '*' : '~', length);
+    }
+
+    @Override
+    public void map(int pairs) {
+        count(2L * pairs);
+        header(protocol() == 2 ? '*' : '%', protocol() == 2 ? 2L * pairs : pairs);
+    }
+
+    @Override
+    protected void truncate(int position) {
+        size = position;
+    }
+
+    @Override
+    protected void insertArray(int position, int length) {
+        int elementsEnd = size;
+        header('*', length);
+        byte[] header = Arrays.copyOfRange(array, elementsEnd, size);
+        System.arraycopy(array, position, array, position + header.length, elementsEnd - position);
+        System.arraycopy(header, 0, array, position, header.length);
+    }
+
+    private void absent(char resp2Type) {
+        count(0);
+        if (protocol() == 2) {
+            header(resp2Type, -1);
+        } else {
+            reserve(3);
+            array[size] = '_';
+            size = endLine(array, size + 1);
+        }
+    }
+
+    /** A line break in the text would let it pass for further replies. */
+    private void line(char type, String text) {
+        byte[] bytes = text.replace('\r', ' ').replace('\n', ' ').getBytes(UTF_8);
+        count(0);
+        reserve(bytes.length + 3L);
+        array[size] = (byte) type;
+        System.arraycopy(bytes, 0, array, size + 1, bytes.length);
+        size = endLine(array, size + 1 + bytes.length);
+    }
+
+    private void blob(char type, byte[] bytes, int offset, int length) {
+        reserve((long) MAX_HEADER_LENGTH + length + 2);
+        byte[] out = array;
+        int at = putHeader(out, size, type, length);
+        System.arraycopy(bytes, offset, out, at, length);
+        size = endLine(out, at + length);
+    }
+
+    private void header(char type, long number) {
+        reserve(MAX_HEADER_LENGTH);
+        size = putHeader(array, size, type, number);
+    }
+
+    private static int putHeader(byte[] out, int at, char type, long number) {
+        out[at] = (byte) type;
+        if (number < 0 || number >= 100) {
+            return endLine(out, Numbers.print(number, out, at + 1));
+        }
+        int small = (int) number;
+        int last = small < 10 ? at + 1 : at + 2;
+        out[at + 1] = (byte) ('0' + small / 10);
+        out[last] = (byte) ('0' + small % 10);
+        return endLine(out, last + 1);
+    }
+
+    private static int endLine(byte[] out, int at) {
+        out[at] = '\r';
+        out[at + 1] = '\n';
+        return at + 2;
+    }
+
+    private void reserve(long length) {
+        if (length > array.length - size) {
+            grow(size + length);
+        }
+    }
+
+    private void grow(long needed) {
+        if (needed > MAX_CAPACITY) {
+            throw new CommandException("ERR the reply would be larger than 2 GB");
+        }
+        array = Arrays.copyOf(array, (int) Math.min(MAX_CAPACITY, Math.max(needed + INITIAL_CAPACITY, 2L * size)));
+    }
+}

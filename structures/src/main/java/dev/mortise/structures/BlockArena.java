@@ -1,0 +1,222 @@
+package dev.mortise.structures;
+
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+
+/**
+ * Hands out small blocks of large byte arrays, so that millions of records cost the collector next to nothing.
+ *
+ * <p>Each page serves one size class and keeps its own free list. A class's pages start small and grow with its use, up
+ * to 128 KB, and a page is dropped as soon as it is empty and its class has other room. A block above 16 KB gets a page
+ * of its own. An address is a positive number below 2^35: a page number and an offset.
+ *
+ * <p>The first byte of a free block is zero. An owner that never starts a block with zero can {@link #forEachBlock walk}
+ * a page. Not thread-safe.
+ */
+public final class BlockArena {
+    private static final int ALIGNMENT_BITS = 3;
+    private static final int OFFSET_BITS = 14;
+    private static final int MAX_PAGES = 1 << (HashIndex.VALUE_BITS - OFFSET_BITS);
+    private static final int MIN_PAGE_SIZE = 1024;
+
+    /** Short of a power of two, so that the arrays' headers do not compete for the same cache sets. */
+    private static final int MAX_PAGE_SIZE = (1 << (OFFSET_BITS + ALIGNMENT_BITS)) - 320;
+
+    private static final int MAX_EVENLY_SPACED_SIZE = 256;
+    private static final int MAX_CLASS_SIZE = 16 * 1024;
+    private static final int CLASS_COUNT = sizeClass(MAX_CLASS_SIZE) + 1;
+    private static final int NO_PAGE = 0;
+    private static final int NO_BLOCK = -1;
+    private static final byte[] NO_BYTES = {};
+
+    /** Apart from {@link #pages}, so that reading a block takes one step less. */
+    private byte[][] arrays = {NO_BYTES};
+
+    private Page[] pages = {new Page()};
+    private int pageLimit = 1;
+    private int firstUnusedPage = NO_PAGE;
+
+    private final int[] firstPageWithRoom = new int[CLASS_COUNT];
+    private final long[] classCapacity = new long[CLASS_COUNT];
+    private long capacity;
+    private long used;
+
+    /** Pages link by number, as storing a reference in an old object is costly. */
+    private static final class Page {
+        int blockSize;
+        int blockCount;
+        int liveCount;
+        int firstFree;
+        int neverUsedFrom;
+        int previous;
+        int next;
+    }
+
+    /** The size of the block that a request for {@code size} bytes gets: at most an eighth more, past 64 bytes. */
+    public static int blockSize(int size) {
+        if (size > MAX_CLASS_SIZE) {
+            return size;
+        }
+        int step = size <= MAX_EVENLY_SPACED_SIZE ? 1 << ALIGNMENT_BITS : Integer.highestOneBit(size - 1) >> 3;
+        return (Math.max(size, 1) + step - 1) & -step;
+    }
+
+    private static int sizeClass(int blockSize) {
+        if (blockSize <= MAX_EVENLY_SPACED_SIZE) {
+            return blockSize >> ALIGNMENT_BITS;
+        }
+        int stepBits = 28 - Integer.numberOfLeadingZeros(blockSize - 1);
+        return (blockSize >> stepBits) + 8 * stepBits - 16;
+    }
+
+    /** Returns the address of a block of at least this size, with arbitrary content. */
+    public long allocate(int size) {
+        int blockSize = blockSize(size);
+        int number = blockSize > MAX_CLASS_SIZE ? addPage(blockSize, 1) : pageWithRoom(blockSize);
+        Page page = pages[number];
+        int offset = page.firstFree;
+        if (offset == NO_BLOCK) {
+            offset = page.neverUsedFrom;
+            page.neverUsedFrom += blockSize;
+        } else {
+            page.firstFree = LittleEndian.getInt(arrays[number], offset + 4);
+        }
+        if (++page.liveCount == page.blockCount && blockSize <= MAX_CLASS_SIZE) {
+            unlink(page);
+        }
+        used += blockSize;
+        return address(number, offset);
+    }
+
+    public void free(long address) {
+        int number = pageNumber(address);
+        Page page = pages[number];
+        used -= page.blockSize;
+        if (page.blockSize > MAX_CLASS_SIZE) {
+            dropPage(number);
+            return;
+        }
+        LittleEndian.putLong(arrays[number], offset(address), (long) page.firstFree << 32);
+        page.firstFree = offset(address);
+        if (page.liveCount-- == page.blockCount) {
+            link(number);
+        }
+        // The last page with room stays, or one record that comes and goes would allocate a page each time.
+        if (page.liveCount == 0 && (page.previous != NO_PAGE || page.next != NO_PAGE)) {
+            unlink(page);
+            classCapacity[sizeClass(page.blockSize)] -= arrays[number].length;
+            dropPage(number);
+        }
+    }
+
+    /** The array that holds a block. */
+    public byte[] array(long address) {
+        return arrays[pageNumber(address)];
+    }
+
+    /** Loads the start of a block, as {@link HashIndex#touch} loads a slot. The address may be {@link HashIndex#NONE}. */
+    public int touch(long address) {
+        byte[] array = array(address);
+        int offset = offset(address);
+        // A small record often straddles two cache lines.
+        return offset < array.length ? array[offset] + array[Math.min(offset + 39, array.length - 1)] : 0;
+    }
+
+    /** Where a block starts in its {@link #array}. */
+    public static int offset(long address) {
+        return ((int) address & ((1 << OFFSET_BITS) - 1)) << ALIGNMENT_BITS;
+    }
+
+    public static int pageNumber(long address) {
+        return (int) (address >>> OFFSET_BITS);
+    }
+
+    /** Visits the blocks of a page that do not start with zero. The visitor may free blocks, but not allocate. */
+    public void forEachBlock(int pageNumber, LongConsumer visitor) {
+        Page page = pages[pageNumber];
+        byte[] array = arrays[pageNumber];
+        for (int offset = 0; offset < page.neverUsedFrom; offset += page.blockSize) {
+            if (array[offset] != 0) {
+                visitor.accept(address(pageNumber, offset));
+            }
+        }
+    }
+
+    /** The bytes in all pages. */
+    public long capacity() {
+        return capacity;
+    }
+
+    /** The bytes in allocated blocks. */
+    public long used() {
+        return used;
+    }
+
+    private static long address(int pageNumber, int offset) {
+        return (long) pageNumber << OFFSET_BITS | offset >> ALIGNMENT_BITS;
+    }
+
+    private int pageWithRoom(int blockSize) {
+        int sizeClass = sizeClass(blockSize);
+        if (firstPageWithRoom[sizeClass] == NO_PAGE) {
+            long size = Math.max(MIN_PAGE_SIZE, Math.min(MAX_PAGE_SIZE, classCapacity[sizeClass] / 2));
+            int number = addPage(blockSize, Math.max(1, (int) size / blockSize));
+            classCapacity[sizeClass] += arrays[number].length;
+            link(number);
+        }
+        return firstPageWithRoom[sizeClass];
+    }
+
+    private int addPage(int blockSize, int blockCount) {
+        byte[] array = new byte[blockSize * blockCount];
+        int number = firstUnusedPage == NO_PAGE ? newPageNumber() : firstUnusedPage;
+        Page page = pages[number];
+        firstUnusedPage = page.next;
+        page.blockSize = blockSize;
+        page.blockCount = blockCount;
+        page.liveCount = 0;
+        page.firstFree = NO_BLOCK;
+        arrays[number] = array;
+        capacity += array.length;
+        return number;
+    }
+
+    private int newPageNumber() {
+        if (pageLimit == MAX_PAGES) {
+            throw new OutOfMemoryError("an arena holds at most " + MAX_PAGES + " pages");
+        }
+        if (pageLimit == pages.length) {
+            arrays = Arrays.copyOf(arrays, pageLimit * 2);
+            pages = Arrays.copyOf(pages, pageLimit * 2);
+        }
+        pages[pageLimit] = new Page();
+        return pageLimit++;
+    }
+
+    private void dropPage(int number) {
+        capacity -= arrays[number].length;
+        arrays[number] = NO_BYTES;
+        pages[number].neverUsedFrom = 0;
+        pages[number].next = firstUnusedPage;
+        firstUnusedPage = number;
+    }
+
+    /** Puts a page first among those with room, so that the block just freed, which is in the cache, is used next. */
+    private void link(int number) {
+        Page page = pages[number];
+        int sizeClass = sizeClass(page.blockSize);
+        page.previous = NO_PAGE;
+        page.next = firstPageWithRoom[sizeClass];
+        pages[page.next].previous = number;
+        firstPageWithRoom[sizeClass] = number;
+    }
+
+    private void unlink(Page page) {
+        pages[page.next].previous = page.previous;
+        if (page.previous == NO_PAGE) {
+            firstPageWithRoom[sizeClass(page.blockSize)] = page.next;
+        } else {
+            pages[page.previous].next = page.next;
+        }
+    }
+}

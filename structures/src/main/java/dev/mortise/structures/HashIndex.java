@@ -1,0 +1,329 @@
+package dev.mortise.structures;
+
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+import java.util.random.RandomGenerator;
+
+/**
+ * Maps hashes to numbers, such as the addresses of records. The caller keeps the keys and compares them.
+ *
+ * <p>Extendible hashing: the top bits of a hash choose a segment through a directory, and the segment is probed
+ * linearly. A slot is one {@code long} holding 29 bits of the hash and the value, so growing never touches a key and the
+ * collector has nothing to trace. A full segment splits and two sparse ones merge; no operation moves more than two
+ * segments, so there is no pause to rehash.
+ *
+ * <p>Not thread-safe. Reads change no field.
+ */
+public final class HashIndex {
+    /** What {@link #find} returns when there is nothing more. It cannot be stored. */
+    public static final long NONE = 0;
+
+    public static final int VALUE_BITS = 35;
+
+    private static final int END = 1 << (Long.SIZE - VALUE_BITS);
+
+    private static final int TAG_BITS = Long.SIZE - VALUE_BITS;
+    private static final long VALUE_MASK = (1L << VALUE_BITS) - 1;
+    private static final int MIN_SLOTS = 8;
+    private static final int SEGMENT_SLOTS = 4096;
+
+    /** Bounds the directory when hashes are poor; a segment this deep grows instead of splitting. */
+    private static final int MAX_DEPTH = 20;
+
+    private Segment[] directory = {new Segment(0, MIN_SLOTS)};
+    private int depth;
+    private int segmentsAtFullDepth = 1;
+    private long size;
+    private long slotCount = MIN_SLOTS;
+
+    /** Holds the entries whose tags share their top {@code depth} bits. */
+    private static final class Segment {
+        long[] slots;
+        int depth;
+        int count;
+
+        Segment(int depth, int slotCount) {
+            this.depth = depth;
+            this.slots = new long[slotCount];
+        }
+
+        boolean isFull() {
+            return count >= slots.length - 1 - slots.length / 7;
+        }
+
+        void add(long entry) {
+            int mask = slots.length - 1;
+            int at = home(tagOf(entry), mask);
+            while (slots[at] != 0) {
+                at = (at + 1) & mask;
+            }
+            slots[at] = entry;
+            count++;
+        }
+
+        void addAll(long[] entries) {
+            for (long entry : entries) {
+                if (entry != 0) {
+                    add(entry);
+                }
+            }
+        }
+
+        /** Visits the entries whose tags are in a range, and returns how many they are. */
+        int visit(int fromTag, int toTag, LongConsumer visitor) {
+            int visited = 0;
+            for (long entry : slots) {
+                if (Integer.compareUnsigned(tagOf(entry) - fromTag, toTag - fromTag) < 0 && entry != 0) {
+                    visitor.accept(entry & VALUE_MASK);
+                    visited++;
+                }
+            }
+            return visited;
+        }
+
+        int slotOf(long entry) {
+            int mask = slots.length - 1;
+            for (int at = home(tagOf(entry), mask); slots[at] != 0; at = (at + 1) & mask) {
+                if (slots[at] == entry) {
+                    return at;
+                }
+            }
+            throw new IllegalArgumentException("no such entry");
+        }
+
+        /** Moves later entries of the run into the gap, so that no tombstone is needed. */
+        void remove(long entry) {
+            int mask = slots.length - 1;
+            int gap = slotOf(entry);
+            for (int at = (gap + 1) & mask; slots[at] != 0; at = (at + 1) & mask) {
+                if (((at - home(tagOf(slots[at]), mask)) & mask) >= ((at - gap) & mask)) {
+                    slots[gap] = slots[at];
+                    gap = at;
+                }
+            }
+            slots[gap] = 0;
+            count--;
+        }
+    }
+
+    public long size() {
+        return size;
+    }
+
+    /** The bytes that the index takes. */
+    public long memory() {
+        return slotCount * Long.BYTES + directory.length * 44L;
+    }
+
+    /**
+     * Returns a value that may belong to the hash, or {@link #NONE}. If its key turns out to differ, which is rare, ask
+     * again with {@code skip} one higher.
+     */
+    public long find(int hash, int skip) {
+        int tag = tag(hash);
+        long[] slots = segment(tag).slots;
+        int mask = slots.length - 1;
+        int toSkip = skip;
+        for (int at = home(tag, mask); ; at = (at + 1) & mask) {
+            long entry = slots[at];
+            if (entry == 0 || (tagOf(entry) == tag && toSkip-- == 0)) {
+                return entry & VALUE_MASK;
+            }
+        }
+    }
+
+    /**
+     * Loads the slot that {@link #find} reads first. Doing so for many hashes in a row overlaps their cache misses. The
+     * result means nothing, but must be used, or the compiler drops the load.
+     */
+    public long touch(int hash) {
+        int tag = tag(hash);
+        long[] slots = segment(tag).slots;
+        return slots[home(tag, slots.length - 1)];
+    }
+
+    public void add(int hash, long value) {
+        long entry = entry(hash, value);
+        int tag = tag(hash);
+        Segment segment = segment(tag);
+        while (segment.isFull()) {
+            if (segment.slots.length < SEGMENT_SLOTS || segment.depth == MAX_DEPTH) {
+                resize(segment, segment.slots.length * 2);
+            } else {
+                split(segment, tag);
+            }
+            segment = segment(tag);
+        }
+        segment.add(entry);
+        size++;
+    }
+
+    /** Changes the value of an entry that exists. */
+    public void replace(int hash, long oldValue, long newValue) {
+        Segment segment = segment(tag(hash));
+        segment.slots[segment.slotOf(entry(hash, oldValue))] = entry(hash, newValue);
+    }
+
+    /** Removes an entry that exists. */
+    public void remove(int hash, long value) {
+        int tag = tag(hash);
+        Segment segment = segment(tag);
+        segment.remove(entry(hash, value));
+        size--;
+        if (segment.count < segment.slots.length / 5) {
+            shrink(segment, tag);
+        }
+    }
+
+    /**
+     * Visits about {@code count} values, and returns the cursor to go on from. Start at 0, and stop when the result is 0.
+     *
+     * <p>A cursor is a position among the hashes, not the slots, so an entry that is present throughout is visited exactly
+     * once, whatever changes between calls. The visitor must not change the index.
+     */
+    public long scan(long cursor, int count, LongConsumer visitor) {
+        int at = cursor < 0 || cursor > END ? END : (int) cursor;
+        for (long wanted = count; wanted > 0 && at < END; ) {
+            Segment segment = segment(at);
+            int span = END >>> segment.depth;
+            int segmentEnd = (at & -span) + span;
+            long end = at + Math.max(1, span * wanted / Math.max(1, segment.count));
+            int visited = segment.visit(at, (int) Math.min(end, segmentEnd), visitor);
+            wanted = end <= segmentEnd ? 0 : wanted - visited;
+            at = (int) Math.min(end, segmentEnd);
+        }
+        return at == END ? 0 : at;
+    }
+
+    /** Whether a scan that has reached the cursor is done with this hash. */
+    public static boolean isPassed(int hash, long cursor) {
+        return tag(hash) < cursor;
+    }
+
+    /** Returns a value at random, or {@link #NONE} if there is none. */
+    public long random(RandomGenerator random) {
+        while (size > 0) {
+            long[] slots = directory[random.nextInt(directory.length)].slots;
+            long entry = slots[random.nextInt(slots.length)];
+            if (entry != 0) {
+                return entry & VALUE_MASK;
+            }
+        }
+        return NONE;
+    }
+
+    private void resize(Segment segment, int newSlotCount) {
+        long[] entries = segment.slots;
+        segment.slots = new long[newSlotCount];
+        segment.count = 0;
+        segment.addAll(entries);
+        slotCount += newSlotCount - entries.length;
+    }
+
+    /** The lower half stays in its array, which has probably reached the old generation and would be garbage there. */
+    private void split(Segment lower, int tag) {
+        long[] entries = lower.slots.clone();
+        Segment upper = new Segment(lower.depth + 1, entries.length);
+        if (lower.depth == depth) {
+            Segment[] doubled = new Segment[directory.length * 2];
+            Arrays.setAll(doubled, i -> directory[i / 2]);
+            directory = doubled;
+            depth++;
+            segmentsAtFullDepth = 0;
+        }
+        Arrays.fill(lower.slots, 0);
+        lower.count = 0;
+        lower.depth++;
+        int upperBit = END >>> upper.depth;
+        for (long entry : entries) {
+            if (entry != 0) {
+                ((tagOf(entry) & upperBit) == 0 ? lower : upper).add(entry);
+            }
+        }
+        install(upper, tag | upperBit);
+        slotCount += entries.length;
+        segmentsAtFullDepth += upper.depth == depth ? 2 : 0;
+    }
+
+    private void shrink(Segment segment, int tag) {
+        if (segment.depth == 0) {
+            if (segment.slots.length > MIN_SLOTS) {
+                resize(segment, segment.slots.length / 2);
+            }
+            return;
+        }
+        Segment sibling = segment(tag ^ (END >>> segment.depth));
+        if (sibling.depth != segment.depth || segment.count + sibling.count > SEGMENT_SLOTS / 2) {
+            return;
+        }
+        segment.addAll(sibling.slots);
+        slotCount -= sibling.slots.length;
+        segmentsAtFullDepth -= segment.depth == depth ? 2 : 0;
+        segment.depth--;
+        install(segment, tag);
+        if (segmentsAtFullDepth == 0) {
+            Segment[] halved = new Segment[directory.length / 2];
+            Arrays.setAll(halved, i -> directory[i * 2]);
+            directory = halved;
+            depth--;
+            segmentsAtFullDepth =
+                    (int) Arrays.stream(halved).filter(s -> s.depth == depth).count();
+        }
+    }
+
+    /** Points the directory at the segment, for all the tags that it shares with this one. */
+    private void install(Segment segment, int tag) {
+        int width = 1 << (depth - segment.depth);
+        int first = (tag >>> (TAG_BITS - depth)) & -width;
+        Arrays.fill(directory, first, first + width, segment);
+    }
+
+    private Segment segment(int tag) {
+        return directory[tag >>> (TAG_BITS - depth)];
+    }
+
+    private static int tag(int hash) {
+        return hash >>> (Integer.SIZE - TAG_BITS);
+    }
+
+    private static int tagOf(long entry) {
+        return (int) (entry >>> VALUE_BITS);
+    }
+
+    private static long entry(int hash, long value) {
+        if (value <= NONE || value > VALUE_MASK) {
+            throw new IllegalArgumentException("value out of range: " + value);
+        }
+        return (long) tag(hash) << VALUE_BITS | value;
+    }
+
+    /** Scrambles the tag, or entries added in the order of a scan would all probe one run of slots. */
+    private static int home(int tag, int mask) {
+        return (int) ((tag * 0x9E3779B97F4A7C15L) >>> 32) & mask;
+    }
+
+    /** Throws {@link IllegalStateException} if the structure is inconsistent. For tests. */
+    public void checkInvariants() {
+        long entries = 0;
+        long slots = 0;
+        int atFullDepth = 0;
+        for (int i = 0; i < directory.length; i += 1 << (depth - directory[i].depth)) {
+            Segment segment = directory[i];
+            long[] used = Arrays.stream(segment.slots).filter(e -> e != 0).toArray();
+            for (long entry : used) {
+                check(segment(tagOf(entry)) == segment && segment.slots[segment.slotOf(entry)] == entry, "placement");
+            }
+            check(used.length == segment.count && used.length < segment.slots.length, "segment count");
+            entries += used.length;
+            slots += segment.slots.length;
+            atFullDepth += segment.depth == depth ? 1 : 0;
+        }
+        check(entries == size && slots == slotCount && atFullDepth == segmentsAtFullDepth, "totals");
+    }
+
+    private static void check(boolean holds, String invariant) {
+        if (!holds) {
+            throw new IllegalStateException("broken invariant: " + invariant);
+        }
+    }
+}
