@@ -11,6 +11,12 @@
 
   <modules>
     <module>api</module>
+    <module>structures</module>
+    <module>resp</module>
+    <module>rdb</module>
+    <module>aof</module>
+    <module>engine</module>
+    <module>types</module>
   </modules>
 
   <properties>

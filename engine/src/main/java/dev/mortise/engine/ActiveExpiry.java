@@ -1,0 +1,57 @@
+package dev.mortise.engine;
+
+import dev.mortise.engine.keyspace.Database;
+import dev.mortise.engine.keyspace.EngineLock;
+import dev.mortise.engine.keyspace.Keyspace;
+import dev.mortise.engine.keyspace.RedisObject;
+import java.time.InstantSource;
+import java.util.function.Consumer;
+
+/** Deletes expired keys in the background, in slices short enough that clients do not notice. */
+final class ActiveExpiry {
+    private static final long SLICE_NANOS = 1_000_000;
+
+    /** At ten runs a second, a quarter of the time. */
+    private static final int MAX_SLICES = 25;
+
+    /** A slice that finds fewer keys than this is the last of its run. */
+    private static final int WORTHWHILE_KEYS = 200;
+
+    private final Keyspace keyspace;
+    private final Journal journal;
+    private final EngineLock lock;
+    private final InstantSource clock;
+    private int number;
+
+    ActiveExpiry(Keyspace keyspace, Journal journal, EngineLock lock, InstantSource clock) {
+        this.keyspace = keyspace;
+        this.journal = journal;
+        this.lock = lock;
+        this.clock = clock;
+    }
+
+    void run() {
+        boolean worthwhile = true;
+        for (int slice = 0; slice < MAX_SLICES && worthwhile; slice++) {
+            worthwhile = lock.callInBackground(this::runSlice);
+        }
+    }
+
+    private boolean runSlice() {
+        long start = System.nanoTime();
+        long now = clock.millis();
+        long changesBefore = journal.changeCount();
+        Consumer<RedisObject> expire = object -> journal.expire(number, object, Database.hash(object.key()));
+        // The databases take turns, a page each, until all in a row have nothing due.
+        int idle = 0;
+        while (idle < keyspace.databaseCount()) {
+            number = (number + 1) % keyspace.databaseCount();
+            idle = keyspace.database(number).sweepNextPage(now, expire) ? 0 : idle + 1;
+            if (idle == 0 && System.nanoTime() - start > SLICE_NANOS) {
+                break;
+            }
+        }
+        keyspace.ledger().freeUnreferenced();
+        return idle == 0 && journal.changeCount() - changesBefore >= WORTHWHILE_KEYS;
+    }
+}

@@ -1,0 +1,83 @@
+package dev.mortise.engine;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.spi.Request;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the running command has changed, and so how it must be logged. */
+final class Effects {
+    record ChangedKey(int database, Bytes key) {}
+
+    private final boolean logging;
+    private final List<ChangedKey> changedKeys = new ArrayList<>();
+    private @Nullable List<Request> replacements;
+    private long changeCount;
+    private boolean unrepeatable;
+    private boolean resultOnly;
+
+    Effects(boolean logging) {
+        this.logging = logging;
+    }
+
+    void clear() {
+        if (changeCount > 0) {
+            changedKeys.clear();
+            changeCount = 0;
+        }
+        if (replacements != null) {
+            replacements = null;
+        }
+        unrepeatable = false;
+        resultOnly = false;
+    }
+
+    void keyChanged(int database, Bytes key) {
+        changeCount++;
+        if (logging) {
+            changedKeys.add(new ChangedKey(database, key));
+        }
+    }
+
+    /** For a change to whole databases, which is always logged as its command. */
+    void databaseChanged(long keyCount) {
+        changeCount += Math.max(1, keyCount);
+    }
+
+    /** The handler depended on something that a replay would not see the same. */
+    void markUnrepeatable() {
+        unrepeatable = true;
+    }
+
+    /** Neither the command nor what the handler asked to log would repeat what happened. */
+    void markResultOnly() {
+        resultOnly = true;
+    }
+
+    void logAs(Object... words) {
+        if (logging) {
+            if (replacements == null) {
+                replacements = new ArrayList<>(1);
+            }
+            replacements.add(Request.of(words));
+        }
+    }
+
+    long changeCount() {
+        return changeCount;
+    }
+
+    List<ChangedKey> changedKeys() {
+        return changedKeys;
+    }
+
+    @Nullable
+    List<Request> replacements() {
+        return replacements;
+    }
+
+    boolean needsStateLogged() {
+        return (resultOnly || (unrepeatable && replacements == null)) && !changedKeys.isEmpty();
+    }
+}

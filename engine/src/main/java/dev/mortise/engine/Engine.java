@@ -1,0 +1,115 @@
+package dev.mortise.engine;
+
+import dev.mortise.engine.catalog.Catalog;
+import dev.mortise.engine.keyspace.EngineLock;
+import dev.mortise.engine.keyspace.Keyspace;
+import dev.mortise.engine.keyspace.Snapshot;
+import java.time.InstantSource;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+
+/**
+ * A keyspace with its commands. Any thread may run commands through a {@link Session}; they run one batch at a time, under
+ * one lock, on the caller's thread.
+ */
+public final class Engine {
+    private final Catalog catalog;
+    private final ValueDumper dumper;
+    private final InstantSource clock;
+    private final Keyspace keyspace;
+    private final Journal journal;
+    private final ActiveExpiry activeExpiry;
+    private final EngineLock lock = new EngineLock();
+    private final Statistics statistics = new Statistics();
+    private final RandomGenerator random = new SplittableRandom();
+    private final AtomicLong lastSessionId = new AtomicLong();
+    private Supplier<CompletableFuture<?>> flushAllListener = () -> CompletableFuture.completedFuture(null);
+    private boolean closed;
+
+    /** Takes the results of prefetching, so that the compiler cannot drop its loads. */
+    long prefetched;
+
+    /** Every type must be in the catalog by now; commands may still be added until the first one runs. */
+    public Engine(Catalog catalog, int databaseCount, ValueDumper dumper, InstantSource clock) {
+        this.catalog = catalog;
+        this.dumper = dumper;
+        this.clock = clock;
+        this.keyspace = new Keyspace(catalog.types(), databaseCount);
+        this.journal = new Journal(keyspace, dumper, statistics);
+        this.activeExpiry = new ActiveExpiry(keyspace, journal, lock, clock);
+    }
+
+    public Session openSession() {
+        return new Session(this, lastSessionId.incrementAndGet());
+    }
+
+    /** Makes the cut of a snapshot, which the caller must close. */
+    public Snapshot beginSnapshot() {
+        return lock.call(() -> {
+            journal.checkInStep();
+            return keyspace.beginSnapshot(lock);
+        });
+    }
+
+    /** Deletes expired keys that no command has looked at. Call it about ten times a second. */
+    public void expireKeys() {
+        activeExpiry.run();
+    }
+
+    /** Sets what happens after {@code FLUSHALL}, whose reply waits for the returned future. */
+    public void onFlushAll(Supplier<CompletableFuture<?>> listener) {
+        flushAllListener = listener;
+    }
+
+    public CompletableFuture<?> flushedAll() {
+        return flushAllListener.get();
+    }
+
+    /** Frees every value. Later commands throw {@link IllegalStateException}. */
+    public void close() {
+        lock.run(() -> {
+            closed = true;
+            keyspace.flushAll();
+            keyspace.ledger().freeUnreferenced();
+        });
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    public Keyspace keyspace() {
+        return keyspace;
+    }
+
+    public Journal journal() {
+        return journal;
+    }
+
+    public ValueDumper dumper() {
+        return dumper;
+    }
+
+    public EngineLock lock() {
+        return lock;
+    }
+
+    public InstantSource clock() {
+        return clock;
+    }
+
+    public Statistics statistics() {
+        return statistics;
+    }
+
+    RandomGenerator random() {
+        return random;
+    }
+}

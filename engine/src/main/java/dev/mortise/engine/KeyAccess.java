@@ -1,0 +1,341 @@
+package dev.mortise.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.DataType;
+import dev.mortise.api.Keys;
+import dev.mortise.api.spi.TypedValue;
+import dev.mortise.engine.keyspace.Contents;
+import dev.mortise.engine.keyspace.Database;
+import dev.mortise.engine.keyspace.Keyspace;
+import dev.mortise.engine.keyspace.RedisObject;
+import dev.mortise.engine.keyspace.SharedValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The running command's view of the keyspace. It hides and deletes expired keys, checks types, copies a shared value
+ * before a write, and notes what changed.
+ */
+public final class KeyAccess implements Keys {
+    private static final Logger LOG = LoggerFactory.getLogger(KeyAccess.class);
+
+    private final Engine engine;
+    private final Keyspace keyspace;
+    private final Session session;
+    private final Effects effects;
+
+    /** Nothing expires during a replay: the log says when each key did. */
+    private final boolean replaying;
+
+    private final OpenValues open = new OpenValues();
+
+    /** The objects that a write command has been given, in case it puts one under another key. */
+    private final List<SharedValue> lent = new ArrayList<>();
+
+    private boolean writable;
+
+    /** Always recent enough for the LRU clock, and read again only by a command that needs the time. */
+    private long time;
+
+    private boolean timeIsFrozen;
+
+    KeyAccess(Engine engine, Session session, Effects effects, boolean replaying) {
+        this.engine = engine;
+        this.keyspace = engine.keyspace();
+        this.session = session;
+        this.effects = effects;
+        this.replaying = replaying;
+        this.time = engine.clock().millis();
+    }
+
+    void start(boolean mayWrite) {
+        writable = mayWrite;
+        timeIsFrozen = false;
+        if (!lent.isEmpty()) {
+            lent.clear();
+        }
+    }
+
+    /** The time that this command sees. Unlike {@link Call#now}, it does not affect how the command is logged. */
+    public long now() {
+        if (!timeIsFrozen) {
+            time = engine.clock().millis();
+            timeIsFrozen = true;
+        }
+        return time;
+    }
+
+    @Override
+    public <T> @Nullable T read(Bytes key, DataType<T> type) {
+        return read(key, type, true);
+    }
+
+    @Override
+    public <T> @Nullable T readIfType(Bytes key, DataType<T> type) {
+        return read(key, type, false);
+    }
+
+    private <T> @Nullable T read(Bytes key, DataType<T> type, boolean strict) {
+        OpenValue<?> opened = open.get(key);
+        if (opened != null) {
+            return strict ? valueOf(opened, type) : opened.valueIf(type);
+        }
+        RedisObject object = find(key, Database.hash(key));
+        countLookup(object);
+        if (object == null || (!strict && !hasType(object, type))) {
+            return null;
+        }
+        checkType(object, type);
+        object.touch(time);
+        if (writable && !object.isInline()) {
+            lent.add(requireNonNull(database().shared(object)));
+        }
+        return database().value(object, type);
+    }
+
+    private void countLookup(@Nullable RedisObject object) {
+        if (!writable && object == null) {
+            engine.statistics().keyspaceMisses++;
+        } else if (!writable) {
+            engine.statistics().keyspaceHits++;
+        }
+    }
+
+    @Override
+    public <T> @Nullable T write(Bytes key, DataType<T> type) {
+        return open(key, type, false);
+    }
+
+    @Override
+    public <T> T writeOrCreate(Bytes key, DataType<T> type) {
+        return requireNonNull(open(key, type, true));
+    }
+
+    private <T> @Nullable T open(Bytes key, DataType<T> type, boolean create) {
+        checkWritable();
+        OpenValue<?> opened = open.get(key);
+        if (opened != null) {
+            return valueOf(opened, type);
+        }
+        int hash = Database.hash(key);
+        RedisObject object = find(key, hash);
+        if (object == null && !create) {
+            return null;
+        }
+        OpenValue<T> value = object == null
+                ? new OpenValue<>(key, hash, type, type.create(), null, NO_DEADLINE)
+                : openExisting(key, hash, type, object);
+        open.add(value);
+        return value.value;
+    }
+
+    private <T> OpenValue<T> openExisting(Bytes key, int hash, DataType<T> type, RedisObject object) {
+        checkType(object, type);
+        Database database = database();
+        T value = database.value(object, type);
+        SharedValue shared = database.shared(object);
+        if (shared != null) {
+            database.beforeChange(object, hash);
+            if (shared.references() > 1) {
+                return new OpenValue<>(key, hash, type, copy(type, value), null, object.deadline());
+            }
+            lent.add(shared);
+        }
+        return new OpenValue<>(key, hash, type, value, shared, object.deadline());
+    }
+
+    @SuppressWarnings("unchecked")
+    private <T> T copy(DataType<T> type, T value) {
+        UnaryOperator<T> copier = type.copier();
+        if (copier != null) {
+            return copier.apply(value);
+        }
+        byte[] payload = engine.dumper().dump(new TypedValue<>(type, value));
+        return (T) engine.dumper().restore(Bytes.wrap(payload)).value();
+    }
+
+    @Override
+    public <T> void put(Bytes key, DataType<T> type, T value, long deadline) {
+        checkWritable();
+        requireNonNull(value, "a key's value cannot be null");
+        if (type.isEmpty(value) || (deadline != NO_DEADLINE && isReached(deadline))) {
+            delete(key);
+            return;
+        }
+        Contents contents = keyspace.encode(type, value, lent.isEmpty() ? null : holderOf(value));
+        open.remove(key);
+        put(session.database(), key, contents, deadline < NO_DEADLINE ? 0 : deadline);
+    }
+
+    private @Nullable SharedValue holderOf(Object value) {
+        for (int i = lent.size() - 1; i >= 0; i--) {
+            if (lent.get(i).typed().value() == value) {
+                return lent.get(i);
+            }
+        }
+        return null;
+    }
+
+    /** Stores contents in any database. The key must not be open. */
+    public void put(int number, Bytes key, Contents contents, long deadline) {
+        int hash = Database.hash(key);
+        keyspace.database(number).store(find(number, key, hash), key, hash, contents, deadline, time);
+        effects.keyChanged(number, key);
+    }
+
+    @Override
+    public boolean delete(Bytes key) {
+        checkWritable();
+        boolean wasOpen = open.remove(key);
+        int hash = Database.hash(key);
+        RedisObject object = find(key, hash);
+        if (object != null) {
+            database().remove(object, hash);
+            effects.keyChanged(session.database(), key);
+        }
+        return wasOpen || object != null;
+    }
+
+    @Override
+    public long deadline(Bytes key) {
+        OpenValue<?> opened = open.get(key);
+        if (opened != null) {
+            return opened.deadline;
+        }
+        RedisObject object = find(key);
+        return object == null ? NO_KEY : object.deadline();
+    }
+
+    @Override
+    public void expireAt(Bytes key, long deadline) {
+        if (isReached(deadline)) {
+            delete(key);
+        } else {
+            setDeadline(key, Math.max(0, deadline));
+        }
+    }
+
+    @Override
+    public boolean persist(Bytes key) {
+        boolean hadDeadline = deadline(key) >= 0;
+        if (hadDeadline) {
+            setDeadline(key, NO_DEADLINE);
+        }
+        return hadDeadline;
+    }
+
+    private void setDeadline(Bytes key, long deadline) {
+        checkWritable();
+        OpenValue<?> opened = open.get(key);
+        RedisObject object = opened == null ? find(key) : null;
+        if (opened != null) {
+            opened.deadline = deadline;
+        } else if (object != null) {
+            put(session.database(), key, database().contents(object), deadline);
+        }
+    }
+
+    /** A replay would keep a key that such a deadline deletes, so the command must be logged by its result. */
+    private boolean isReached(long deadline) {
+        boolean reached = !replaying && deadline <= now();
+        if (reached) {
+            effects.markResultOnly();
+        }
+        return reached;
+    }
+
+    /** Stores the open values, when the handler has returned. */
+    void commit() {
+        while (!open.isEmpty()) {
+            OpenValue<?> value = open.poll();
+            if (value != null) {
+                commit(value);
+            }
+        }
+    }
+
+    private <T> void commit(OpenValue<T> opened) {
+        // Noted first: if the type's code fails below, an object has changed all the same.
+        effects.keyChanged(session.database(), opened.key);
+        Database database = database();
+        RedisObject old = database.find(opened.key, opened.hash);
+        if (!opened.type.isEmpty(opened.value)) {
+            Contents contents = keyspace.encode(opened.type, opened.value, opened.shared);
+            database.store(old, opened.key, opened.hash, contents, opened.deadline, time);
+        } else if (old != null) {
+            database.remove(old, opened.hash);
+        }
+    }
+
+    /**
+     * Ends a command whose handler threw. If none of its changes has reached the keyspace, all are dropped. Otherwise all
+     * are kept, since keeping some could lose an item on its way between two keys.
+     */
+    void abort() {
+        boolean keep = effects.changeCount() > 0 || open.anyChangedInPlace();
+        for (OpenValue<?> value = open.poll(); value != null; value = open.poll()) {
+            try {
+                if (keep) {
+                    commit(value);
+                }
+            } catch (RuntimeException | Error e) {
+                LOG.error("The value of the key {} could not be stored", value.key.quoted(), e);
+            }
+        }
+    }
+
+    /** The selected database. */
+    public Database database() {
+        return keyspace.database(session.database());
+    }
+
+    /** Returns the record of a key in the selected database, unless it has expired. This is not a use of the key. */
+    public @Nullable RedisObject find(Bytes key) {
+        return find(key, Database.hash(key));
+    }
+
+    private @Nullable RedisObject find(Bytes key, int hash) {
+        return find(session.database(), key, hash);
+    }
+
+    /** As {@link #find(Bytes)}, in any database. */
+    public @Nullable RedisObject find(int number, Bytes key, int hash) {
+        RedisObject object = keyspace.database(number).find(key, hash);
+        if (object != null && object.hasDeadline() && !replaying && object.isExpired(now())) {
+            engine.journal().expire(number, object, hash);
+            return null;
+        }
+        return object;
+    }
+
+    private boolean hasType(RedisObject object, DataType<?> type) {
+        return keyspace.types().typeOf(object) == type;
+    }
+
+    private void checkType(RedisObject object, DataType<?> type) {
+        if (!hasType(object, type)) {
+            throw CommandException.wrongType();
+        }
+    }
+
+    private static <T> T valueOf(OpenValue<?> opened, DataType<T> type) {
+        T value = opened.valueIf(type);
+        if (value == null) {
+            throw CommandException.wrongType();
+        }
+        return value;
+    }
+
+    private void checkWritable() {
+        if (!writable) {
+            throw new IllegalStateException("only a command declared with Registry.write may change a key");
+        }
+    }
+}

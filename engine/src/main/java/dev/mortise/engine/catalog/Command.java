@@ -1,0 +1,139 @@
+package dev.mortise.engine.catalog;
+
+import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
+import dev.mortise.api.Handler;
+import dev.mortise.api.Numbers;
+import dev.mortise.api.spi.Request;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A declared command, subcommand, or container of subcommands. */
+public final class Command {
+    private final String name;
+    private final Documentation documentation;
+    private final Set<CommandFlag> flags;
+    private final boolean writes;
+    private final int arity;
+    private final int nameWords;
+    private final List<KeySpec> keySpecs;
+    private final int firstKey;
+
+    /** Pairs of first and last position, each counted from the end if negative. */
+    private final int[] integerRanges;
+
+    private final Handler handler;
+    private @Nullable CommandTable subcommands;
+
+    /** What {@code COMMAND DOCS} tells. */
+    public record Documentation(String module, String group, String summary, List<Argument> arguments) {}
+
+    Command(String name, Documentation documentation, Set<CommandFlag> flags, List<Integer> integers, Handler handler) {
+        this.name = name;
+        this.documentation = documentation;
+        this.flags = flags;
+        this.writes = flags.contains(CommandFlag.WRITE);
+        this.nameWords = name.contains("|") ? 2 : 1;
+        ArgumentLayout layout = new ArgumentLayout(nameWords, documentation.arguments());
+        this.arity = layout.arity();
+        this.keySpecs = layout.keySpecs();
+        this.firstKey = !keySpecs.isEmpty() && keySpecs.get(0) instanceof KeySpec.Range range ? range.first() : 0;
+        this.integerRanges = integers.stream()
+                .flatMapToInt(index -> IntStream.of(layout.first(index), layout.last(index)))
+                .toArray();
+        this.handler = handler;
+    }
+
+    /** In lower case; a subcommand is {@code container|name}. */
+    public String name() {
+        return name;
+    }
+
+    public Documentation documentation() {
+        return documentation;
+    }
+
+    public Set<CommandFlag> flags() {
+        return flags;
+    }
+
+    public boolean writes() {
+        return writes;
+    }
+
+    /** The number of words with the name, negated if that is only the least. */
+    public int arity() {
+        return subcommands == null ? arity : -Math.abs(arity);
+    }
+
+    public int nameWords() {
+        return nameWords;
+    }
+
+    public List<KeySpec> keySpecs() {
+        return keySpecs;
+    }
+
+    /** The position of the first key, or 0 if it has no fixed one. */
+    public int firstKey() {
+        return firstKey;
+    }
+
+    public Handler handler() {
+        return handler;
+    }
+
+    public List<Command> subcommands() {
+        return subcommands == null ? List.of() : subcommands.all();
+    }
+
+    /** The ACL categories, without their {@code @}. */
+    public List<String> categories() {
+        List<String> categories = new ArrayList<>();
+        if (writes || flags.contains(CommandFlag.READONLY)) {
+            categories.add(writes ? "write" : "read");
+        }
+        if (flags.contains(CommandFlag.ADMIN)) {
+            categories.addAll(List.of("admin", "dangerous"));
+        }
+        switch (documentation.group()) {
+            case "module", "server" -> {}
+            case "generic" -> categories.add("keyspace");
+            default -> categories.add(documentation.group().replace("-", ""));
+        }
+        categories.add(flags.contains(CommandFlag.FAST) ? "fast" : "slow");
+        return categories;
+    }
+
+    public boolean acceptsWordCount(int words) {
+        return arity > 0 ? words == arity : words >= -arity;
+    }
+
+    /** Ends the command with Redis's error unless the request fits the declaration. */
+    public void check(Request request) {
+        int words = request.size();
+        if (!acceptsWordCount(words)) {
+            throw CommandException.wrongArity(name);
+        }
+        for (int i = 0; i < integerRanges.length; i += 2) {
+            int last = Math.floorMod(integerRanges[i + 1], words);
+            for (int position = Math.floorMod(integerRanges[i], words); position <= last; position++) {
+                if (!Numbers.isLong(request.word(position))) {
+                    throw CommandException.notAnInteger();
+                }
+            }
+        }
+    }
+
+    @Nullable
+    CommandTable subcommandTable() {
+        return subcommands;
+    }
+
+    void setSubcommandTable(@Nullable CommandTable table) {
+        subcommands = table;
+    }
+}

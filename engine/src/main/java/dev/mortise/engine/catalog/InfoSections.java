@@ -1,0 +1,47 @@
+package dev.mortise.engine.catalog;
+
+import dev.mortise.api.InfoFields;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** The sources of the text of {@code INFO}. */
+public final class InfoSections {
+    private static final List<String> REDIS_ORDER =
+            List.of("server", "clients", "memory", "persistence", "stats", "replication", "cluster", "keyspace");
+
+    private final Map<String, List<Consumer<InfoFields>>> sources = new LinkedHashMap<>();
+
+    InfoSections() {
+        REDIS_ORDER.forEach(section -> sources.put(section, new ArrayList<>()));
+    }
+
+    void add(String section, Consumer<InfoFields> source) {
+        if (!section.matches("\\w+")) {
+            throw new IllegalArgumentException("the INFO section '" + section + "' must be named by one word");
+        }
+        sources.computeIfAbsent(section.toLowerCase(Locale.ROOT), name -> new ArrayList<>())
+                .add(source);
+    }
+
+    /** Prints the sections whose names, in lower case, pass the test. */
+    public String print(Predicate<String> wanted) {
+        StringBuilder text = new StringBuilder();
+        InfoFields fields = (name, value) -> {
+            String line = name + ":" + (value instanceof Boolean flag ? (flag ? 1 : 0) : value);
+            text.append(line.replace('\r', ' ').replace('\n', ' ')).append("\r\n");
+        };
+        sources.forEach((section, sourcesOfSection) -> {
+            if (wanted.test(section) && !sourcesOfSection.isEmpty()) {
+                text.append(text.isEmpty() ? "# " : "\r\n# ");
+                text.append(Character.toUpperCase(section.charAt(0)) + section.substring(1) + "\r\n");
+                sourcesOfSection.forEach(source -> source.accept(fields));
+            }
+        });
+        return text.toString();
+    }
+}

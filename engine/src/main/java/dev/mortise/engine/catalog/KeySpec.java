@@ -1,0 +1,47 @@
+package dev.mortise.engine.catalog;
+
+import dev.mortise.api.Numbers;
+import dev.mortise.api.spi.Request;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Where some of a command's keys are among its words. The name is word 0. */
+public sealed interface KeySpec {
+    /** Returns the positions of the keys, or null if the request is malformed. */
+    int @Nullable [] positions(Request request);
+
+    /**
+     * Keys at fixed places.
+     *
+     * @param last a position, or if negative a distance from the end: -1 is the last word
+     */
+    record Range(int first, int last, int step) implements KeySpec {
+        @Override
+        public int[] positions(Request request) {
+            int end = last < 0 ? request.size() + last : Math.min(last, request.size() - 1);
+            return IntStream.iterate(first, i -> i <= end, i -> i + step).toArray();
+        }
+    }
+
+    /** Keys that follow the number of them. */
+    record Counted(int countPosition) implements KeySpec {
+        @Override
+        public int @Nullable [] positions(Request request) {
+            long count = Numbers.parseOr(request.word(countPosition), -1);
+            return count < 0 || count >= request.size() - countPosition
+                    ? null
+                    : IntStream.rangeClosed(countPosition + 1, countPosition + (int) count)
+                            .toArray();
+        }
+    }
+
+    /** A key after a word such as {@code STORE}. */
+    record AfterWord(String word, int searchFrom) implements KeySpec {
+        @Override
+        public int[] positions(Request request) {
+            return IntStream.range(searchFrom + 1, request.size())
+                    .filter(i -> request.word(i - 1).is(word))
+                    .toArray();
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.mortise.engine.commands;
+
+import static dev.mortise.api.CommandFlag.ADMIN;
+import static dev.mortise.engine.EngineCall.handler;
+
+import dev.mortise.api.Arguments;
+import dev.mortise.api.Bytes;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.Glob;
+import dev.mortise.api.Registry;
+import dev.mortise.engine.EngineCall;
+import dev.mortise.engine.catalog.Settings;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code CONFIG}: the settings of Mortise and of its modules. */
+final class ConfigCommands {
+    private ConfigCommands() {}
+
+    static void register(Registry registry) {
+        registry.command("CONFIG GET")
+                .strings("parameter")
+                .flags(ADMIN)
+                .summary("Returns the settings that match any pattern.")
+                .run(handler(ConfigCommands::get));
+        registry.command("CONFIG SET")
+                .syntax("<parameter value>...")
+                .flags(ADMIN)
+                .summary("Changes settings, all or none.")
+                .run(handler(ConfigCommands::set));
+    }
+
+    private static void get(EngineCall call) {
+        Settings settings = call.engine().catalog().settings();
+        Map<Settings.Value<?>, String> found = new LinkedHashMap<>();
+        while (call.args().hasNext()) {
+            String word = call.args().nextString();
+            Bytes pattern = Bytes.of(word.toLowerCase(Locale.ROOT));
+            for (Settings.Value<?> value : settings.all()) {
+                String name = value.setting().name();
+                if (Glob.matches(pattern, Bytes.of(name))) {
+                    // Redis answers an exact name in the client's own spelling.
+                    found.putIfAbsent(value, word.equalsIgnoreCase(name) ? word : name);
+                }
+            }
+        }
+        call.reply().map(found.size());
+        found.forEach((value, name) -> Replies.field(call.reply(), name, value.print()));
+    }
+
+    private static void set(EngineCall call) {
+        Arguments args = call.args();
+        if (args.remaining() % 2 != 0) {
+            throw CommandException.syntax();
+        }
+        Map<Settings.Value<?>, Runnable> changes = new LinkedHashMap<>();
+        while (args.hasNext()) {
+            String name = args.nextString();
+            Settings.Value<?> value = call.engine().catalog().settings().named(name);
+            if (value == null) {
+                throw new CommandException("ERR Unknown option or number of arguments for CONFIG SET - '" + name + "'");
+            }
+            if (!value.setting().mutable()) {
+                throw refused(name, "can't set immutable config");
+            }
+            if (changes.containsKey(value)) {
+                throw refused(name, "duplicate parameter");
+            }
+            try {
+                changes.put(value, value.prepare(args.nextString()));
+            } catch (IllegalArgumentException e) {
+                throw refused(name, e.getMessage());
+            }
+        }
+        changes.values().forEach(Runnable::run);
+        call.reply().ok();
+    }
+
+    private static CommandException refused(String name, @Nullable String reason) {
+        return new CommandException("ERR CONFIG SET failed (possibly related to argument '" + name + "') - " + reason);
+    }
+}

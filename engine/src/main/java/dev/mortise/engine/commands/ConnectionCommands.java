@@ -1,0 +1,153 @@
+package dev.mortise.engine.commands;
+
+import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.engine.EngineCall.handler;
+
+import dev.mortise.api.Arguments;
+import dev.mortise.api.Bytes;
+import dev.mortise.api.Call;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.Registry;
+import dev.mortise.api.Reply;
+import dev.mortise.engine.EngineCall;
+import java.util.Locale;
+
+/** Commands on the client's own connection. */
+final class ConnectionCommands {
+    private static final String NAME = "name";
+
+    private ConnectionCommands() {}
+
+    static void register(Registry registry) {
+        registry.command("PING")
+                .syntax("[message]")
+                .flags(FAST)
+                .summary("Replies PONG, or with the message.")
+                .run(ConnectionCommands::ping);
+        registry.command("ECHO")
+                .string("message")
+                .flags(FAST)
+                .summary("Replies with the message.")
+                .run(call -> call.reply().bulk(call.args().next()));
+        registry.command("HELLO")
+                .syntax("[protover:integer [AUTH username password] [SETNAME clientname]]")
+                .flags(FAST)
+                .summary("Chooses the protocol, and describes the server.")
+                .run(handler(ConnectionCommands::hello));
+        registry.command("QUIT")
+                .syntax("[ignored...]")
+                .flags(FAST)
+                .summary("Closes the connection.")
+                .run(handler(ConnectionCommands::quit));
+        registry.command("RESET")
+                .flags(FAST)
+                .summary("Returns the connection to its first state.")
+                .run(handler(ConnectionCommands::reset));
+        registry.command("CLIENT ID")
+                .summary("Returns the connection's number.")
+                .run(handler(call -> call.reply().integer(call.session().id())));
+        registry.command("CLIENT GETNAME")
+                .summary("Returns the connection's name.")
+                .run(handler(
+                        call -> call.reply().text(call.session().attributes().get(NAME))));
+        registry.command("CLIENT SETNAME")
+                .string("connection-name")
+                .summary("Names the connection.")
+                .run(handler(ConnectionCommands::setName));
+        registry.command("CLIENT SETINFO")
+                .syntax("<LIB-NAME libname|LIB-VER libver>")
+                .summary("Records which client library the connection uses.")
+                .run(handler(ConnectionCommands::setInfo));
+    }
+
+    private static void ping(Call call) {
+        switch (call.args().remaining()) {
+            case 0 -> call.reply().status("PONG");
+            case 1 -> call.reply().bulk(call.args().next());
+            default -> throw CommandException.wrongArity("ping");
+        }
+    }
+
+    private static void hello(EngineCall call) {
+        Arguments args = call.args();
+        long protocol = args.hasNext()
+                ? args.nextLong("ERR Protocol version is not an integer or out of range")
+                : call.session().protocol();
+        if (protocol != 2 && protocol != 3) {
+            throw new CommandException("NOPROTO unsupported protocol version");
+        }
+        String name = null;
+        boolean knownUser = true;
+        while (args.hasNext()) {
+            if (args.remaining() >= 3 && args.nextIs("AUTH")) {
+                // As in a Redis without passwords, the default user takes any.
+                knownUser = args.nextString().equals("default");
+                args.next();
+            } else if (args.remaining() >= 2 && args.nextIs("SETNAME")) {
+                name = printable(args.next(), "Client names");
+            } else {
+                throw new CommandException("ERR Syntax error in HELLO option '" + args.next() + "'");
+            }
+        }
+        if (!knownUser) {
+            throw new CommandException("WRONGPASS invalid username-password pair or user is disabled.");
+        }
+        if (name != null) {
+            setAttribute(call, NAME, name);
+        }
+        call.switchProtocol((int) protocol);
+        describeServer(call);
+    }
+
+    private static void describeServer(EngineCall call) {
+        Reply reply = call.reply();
+        reply.map(7);
+        Replies.field(reply, "server", "redis");
+        Replies.field(reply, "version", InfoCommands.REDIS_VERSION);
+        Replies.field(reply, "proto", call.session().protocol());
+        Replies.field(reply, "id", call.session().id());
+        Replies.field(reply, "mode", "standalone");
+        Replies.field(reply, "role", "master");
+        reply.text("modules");
+        InfoCommands.listModules(call);
+    }
+
+    private static void quit(EngineCall call) {
+        call.closeSession();
+        call.reply().ok();
+    }
+
+    private static void reset(EngineCall call) {
+        call.session().select(0);
+        call.session().attributes().remove(NAME);
+        call.switchProtocol(2);
+        call.reply().status("RESET");
+    }
+
+    private static void setName(EngineCall call) {
+        setAttribute(call, NAME, printable(call.args().next(), "Client names"));
+        call.reply().ok();
+    }
+
+    private static void setInfo(EngineCall call) {
+        Bytes attribute = call.args().next();
+        if (!attribute.is("lib-name") && !attribute.is("lib-ver")) {
+            throw new CommandException("ERR Unrecognized option '" + attribute + "'");
+        }
+        String value = printable(call.args().next(), attribute.toString());
+        setAttribute(call, attribute.toString().toLowerCase(Locale.ROOT), value);
+        call.reply().ok();
+    }
+
+    private static void setAttribute(EngineCall call, String attribute, String value) {
+        call.session().attributes().compute(attribute, (key, old) -> value.isEmpty() ? null : value);
+    }
+
+    private static String printable(Bytes word, String what) {
+        String text = word.toString();
+        if (text.chars().anyMatch(c -> c < '!' || c > '~')) {
+            throw new CommandException("ERR " + what + " cannot contain spaces, newlines or special characters.");
+        }
+        return text;
+    }
+}

@@ -1,0 +1,97 @@
+package dev.mortise.engine.commands;
+
+import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.engine.EngineCall.handler;
+
+import dev.mortise.api.Arguments;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.Registry;
+import dev.mortise.engine.EngineCall;
+
+/** Commands on whole databases. */
+final class DatabaseCommands {
+    private DatabaseCommands() {}
+
+    static void register(Registry registry) {
+        registry.group("connection")
+                .command("SELECT")
+                .integer("index")
+                .flags(FAST)
+                .summary("Changes the connection's database.")
+                .run(handler(DatabaseCommands::select));
+        registry.read("DBSIZE")
+                .flags(FAST)
+                .summary("Counts the keys of the database.")
+                .run(handler(call -> call.reply().integer(call.keys().database().size())));
+        registry.write("FLUSHDB")
+                .syntax("[ASYNC|SYNC]")
+                .summary("Deletes every key of the database.")
+                .run(handler(DatabaseCommands::flushOne));
+        registry.write("FLUSHALL")
+                .syntax("[ASYNC|SYNC]")
+                .summary("Deletes every key of every database.")
+                .run(handler(DatabaseCommands::flushAll));
+        registry.write("SWAPDB")
+                .syntax("index1:integer index2:integer")
+                .flags(FAST)
+                .summary("Swaps the keys of two databases.")
+                .run(handler(DatabaseCommands::swap));
+    }
+
+    /** Reads the number of a database that exists. */
+    static int nextDatabase(EngineCall call) {
+        long number = call.args().nextLong();
+        if (number != (int) number) {
+            throw new CommandException(
+                    "ERR value is out of range, value must between " + Integer.MIN_VALUE + " and " + Integer.MAX_VALUE);
+        }
+        return existing(call, (int) number);
+    }
+
+    private static int existing(EngineCall call, int number) {
+        if (number < 0 || number >= call.engine().keyspace().databaseCount()) {
+            throw new CommandException("ERR DB index is out of range");
+        }
+        return number;
+    }
+
+    private static void select(EngineCall call) {
+        call.session().select(nextDatabase(call));
+        call.reply().ok();
+    }
+
+    private static void flushOne(EngineCall call) {
+        readFlushMode(call.args());
+        call.databaseChanged(call.engine().keyspace().flush(call.session().database()));
+        call.reply().ok();
+    }
+
+    private static void flushAll(EngineCall call) {
+        readFlushMode(call.args());
+        call.databaseChanged(call.engine().keyspace().flushAll());
+        call.replyWhenDone(call.engine().flushedAll());
+    }
+
+    /** The modes do not differ: a flush swaps the tables, and the collector frees the old ones in the background. */
+    private static void readFlushMode(Arguments args) {
+        if (args.remaining() > 1 || (args.hasNext() && !args.nextIs("ASYNC") && !args.nextIs("SYNC"))) {
+            throw CommandException.syntax();
+        }
+    }
+
+    private static void swap(EngineCall call) {
+        int first = nextIndex(call.args(), "ERR invalid first DB index");
+        int second = nextIndex(call.args(), "ERR invalid second DB index");
+        call.engine().keyspace().swap(existing(call, first), existing(call, second));
+        call.databaseChanged(1);
+        call.reply().ok();
+    }
+
+    private static int nextIndex(Arguments args, String error) {
+        long number = args.nextLong(error);
+        if (number != (int) number) {
+            throw new CommandException(error);
+        }
+        return (int) number;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.mortise.engine.commands;
+
+import static dev.mortise.api.CommandFlag.ADMIN;
+import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.engine.EngineCall.handler;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.InfoFields;
+import dev.mortise.api.Registry;
+import dev.mortise.api.Reply;
+import dev.mortise.engine.Engine;
+import dev.mortise.engine.EngineCall;
+import dev.mortise.engine.catalog.Catalog;
+import dev.mortise.engine.keyspace.Database;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Commands that describe the server, and the engine's own lines of {@code INFO}. */
+final class InfoCommands {
+    /** The Redis whose commands a client may count on. Clients choose features by this number. */
+    static final String REDIS_VERSION = "7.2.0";
+
+    private static final Set<String> EVERY_SECTION = Set.of("default", "all", "everything");
+
+    private InfoCommands() {}
+
+    static void register(Registry registry, Engine engine) {
+        registry.command("INFO")
+                .syntax("[section...]")
+                .summary("Describes the server.")
+                .run(handler(InfoCommands::info));
+        registry.command("TIME")
+                .flags(FAST)
+                .summary("Returns the server's time, in seconds and microseconds.")
+                .run(handler(InfoCommands::time));
+        registry.command("MODULE LIST")
+                .flags(ADMIN)
+                .summary("Lists the loaded modules.")
+                .run(handler(InfoCommands::listModules));
+        registry.info("server", info -> {
+            info.add("redis_version", REDIS_VERSION);
+            info.add("redis_mode", "standalone");
+        });
+        registry.info(
+                "memory", info -> info.add("used_memory", engine.keyspace().memory()));
+        registry.info("stats", engine.statistics()::addTo);
+        registry.info("replication", info -> info.add("role", "master"));
+        registry.info("cluster", info -> info.add("cluster_enabled", false));
+        registry.info("keyspace", info -> describeDatabases(engine, info));
+    }
+
+    private static void info(EngineCall call) {
+        Set<String> sections = new HashSet<>();
+        while (call.args().hasNext()) {
+            sections.add(call.args().nextString().toLowerCase(Locale.ROOT));
+        }
+        boolean all = sections.isEmpty() || !Collections.disjoint(sections, EVERY_SECTION);
+        call.reply().verbatim(call.engine().catalog().info().print(section -> all || sections.contains(section)));
+    }
+
+    private static void describeDatabases(Engine engine, InfoFields info) {
+        long now = engine.clock().millis();
+        for (int number = 0; number < engine.keyspace().databaseCount(); number++) {
+            Database database = engine.keyspace().database(number);
+            if (database.size() > 0) {
+                info.add(
+                        "db" + number,
+                        "keys=" + database.size() + ",expires=" + database.keysWithDeadline() + ",avg_ttl="
+                                + database.averageMillisLeft(now));
+            }
+        }
+    }
+
+    private static void time(EngineCall call) {
+        Instant now = call.engine().clock().instant();
+        call.reply().array(2);
+        call.reply().bulk(Bytes.of(now.getEpochSecond()));
+        call.reply().bulk(Bytes.of(now.getNano() / 1000));
+    }
+
+    static void listModules(EngineCall call) {
+        Reply reply = call.reply();
+        List<Catalog.LoadedModule> modules = call.engine().catalog().modules();
+        reply.array(modules.size());
+        for (Catalog.LoadedModule module : modules) {
+            reply.map(4);
+            Replies.field(reply, "name", module.name());
+            Replies.field(reply, "ver", module.version());
+            Replies.field(reply, "path", module.path());
+            reply.text("args");
+            reply.array(0);
+        }
+    }
+}

@@ -1,0 +1,228 @@
+package dev.mortise.engine.keyspace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.DataType;
+import dev.mortise.api.Keys;
+import dev.mortise.api.spi.TypedValue;
+import dev.mortise.structures.BlockArena;
+import dev.mortise.structures.HashIndex;
+import dev.mortise.structures.SeededHash;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys of one database. It knows nothing of the time or the log: it stores, finds and removes records, and hands a
+ * running snapshot the old state before each change.
+ */
+public final class Database {
+    private final HashIndex index = new HashIndex();
+    private final BlockArena arena = new BlockArena();
+    private final Deadlines deadlines = new Deadlines();
+    private final HandleTable handles;
+    private final TypeTable types;
+    private @Nullable Capture capture;
+    private boolean retired;
+
+    Database(TypeTable types, ValueLedger ledger) {
+        this.types = types;
+        this.handles = new HandleTable(ledger);
+    }
+
+    public static int hash(Bytes key) {
+        return SeededHash.of(key.array(), key.offset(), key.length());
+    }
+
+    /** Returns a key's record, expired or not. */
+    public @Nullable RedisObject find(Bytes key, int hash) {
+        for (int skip = 0; ; skip++) {
+            long address = index.find(hash, skip);
+            if (address == HashIndex.NONE) {
+                return null;
+            }
+            RedisObject object = objectAt(address);
+            if (object.hasKey(key)) {
+                return object;
+            }
+        }
+    }
+
+    /**
+     * Loads the index slots and then the records of many keys, so that their cache misses overlap instead of each command
+     * waiting for its own. The result means nothing, but must be used, or the compiler drops the loads.
+     */
+    public long prefetch(int[] hashes, int count) {
+        long sink = 0;
+        for (int i = 0; i < count; i++) {
+            sink += index.touch(hashes[i]);
+        }
+        long[] addresses = new long[count];
+        for (int i = 0; i < count; i++) {
+            addresses[i] = index.find(hashes[i], 0);
+        }
+        for (long address : addresses) {
+            sink += arena.touch(address);
+        }
+        return sink;
+    }
+
+    /**
+     * Creates a key's record, or replaces it.
+     *
+     * @param old the key's present record
+     */
+    public void store(@Nullable RedisObject old, Bytes key, int hash, Contents contents, long deadline, long now) {
+        int size = RedisObject.size(key.length(), contents.payloadLength(), deadline != Keys.NO_DEADLINE);
+        if (old != null) {
+            beforeChange(old, hash);
+        }
+        // All that can run out of memory comes before anything is given up.
+        boolean inPlace = old != null && BlockArena.blockSize(old.size()) == BlockArena.blockSize(size);
+        long address = inPlace ? requireNonNull(old).address() : arena.allocate(size);
+        SharedValue shared = contents.shared();
+        int handle = shared == null ? 0 : handles.add(shared);
+        if (deadline != Keys.NO_DEADLINE) {
+            deadlines.add(BlockArena.pageNumber(address), deadline);
+        }
+        if (old == null) {
+            index.add(hash, address);
+        } else {
+            forget(old);
+        }
+        byte[] page = arena.array(address);
+        int offset = BlockArena.offset(address);
+        if (!inPlace) {
+            RedisObject.writeKey(page, offset, key);
+        }
+        boolean captured = capture != null && capture.isAhead(hash);
+        RedisObject.writeValue(page, offset, key.length(), contents, handle, deadline, captured, now);
+        if (old != null && !inPlace) {
+            index.replace(hash, old.address(), address);
+            arena.free(old.address());
+        }
+    }
+
+    public void remove(RedisObject object, int hash) {
+        beforeChange(object, hash);
+        index.remove(hash, object.address());
+        forget(object);
+        arena.free(object.address());
+    }
+
+    private void forget(RedisObject object) {
+        if (!object.isInline()) {
+            handles.remove(object.handle());
+        }
+        if (object.hasDeadline()) {
+            deadlines.remove(object.deadline());
+        }
+    }
+
+    /** Every change to a key passes here first, a change inside its object included. */
+    public void beforeChange(RedisObject object, int hash) {
+        if (capture != null && !object.isCaptured() && capture.isAhead(hash)) {
+            capture.add(object, shared(object));
+            object.setCaptured(true);
+        }
+    }
+
+    /** The object behind a record, or null if its value is inline. */
+    public @Nullable SharedValue shared(RedisObject object) {
+        return object.isInline() ? null : handles.get(object.handle());
+    }
+
+    /** The value of a record that has this type: its object, or one unpacked from its bytes. */
+    @SuppressWarnings("unchecked")
+    public <T> T value(RedisObject object, DataType<T> type) {
+        return object.isInline()
+                ? TypeTable.unpack(type, object)
+                : (T) handles.get(object.handle()).typed().value();
+    }
+
+    public TypedValue<?> value(RedisObject object) {
+        SharedValue shared = shared(object);
+        return shared == null ? TypeTable.unpackTyped(types.typeOf(object), object) : shared.typed();
+    }
+
+    /** What another record needs to have the same value. An object is shared, not copied. */
+    public Contents contents(RedisObject object) {
+        Bytes inline = object.isInline() ? Bytes.wrap(object.payload()) : null;
+        return new Contents(object.typeTag(), object.encodingTag(), inline, shared(object));
+    }
+
+    /** Visits records as {@link HashIndex#scan} does. The visitor must not change the database. */
+    public long scan(long cursor, int count, Consumer<RedisObject> visitor) {
+        return index.scan(cursor, count, address -> visitor.accept(objectAt(address)));
+    }
+
+    public @Nullable RedisObject random(RandomGenerator random) {
+        return size() == 0 ? null : objectAt(index.random(random));
+    }
+
+    /**
+     * Passes the expired records of one page to the visitor, which must remove them.
+     *
+     * @return false if no page holds one
+     */
+    public boolean sweepNextPage(long now, Consumer<RedisObject> expired) {
+        int page = deadlines.takeDuePage(now);
+        if (page == Deadlines.NO_PAGE) {
+            return false;
+        }
+        arena.forEachBlock(page, address -> {
+            RedisObject object = objectAt(address);
+            if (object.isExpired(now)) {
+                expired.accept(object);
+            } else if (object.hasDeadline()) {
+                deadlines.note(page, object.deadline());
+            }
+        });
+        return true;
+    }
+
+    public long size() {
+        return index.size();
+    }
+
+    public long keysWithDeadline() {
+        return deadlines.count();
+    }
+
+    public long averageMillisLeft(long now) {
+        return deadlines.averageMillisLeft(now);
+    }
+
+    /** The bytes of the records and the index, without the objects. */
+    long memory() {
+        return arena.used() + index.memory();
+    }
+
+    void startCapture(Capture newCapture) {
+        capture = newCapture;
+    }
+
+    void endCapture() {
+        capture = null;
+        if (retired) {
+            handles.clear();
+        }
+    }
+
+    /** Gives up the values of a database that has been replaced, once no snapshot needs them. */
+    void retire() {
+        retired = true;
+        if (capture == null) {
+            handles.clear();
+        }
+    }
+
+    boolean isRetired() {
+        return retired;
+    }
+
+    private RedisObject objectAt(long address) {
+        return new RedisObject(arena.array(address), BlockArena.offset(address), address);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.mortise.engine.keyspace;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.DataType;
+import dev.mortise.api.Encoding;
+import dev.mortise.api.spi.TypedValue;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** All the databases of an engine. */
+public final class Keyspace {
+    private final TypeTable types;
+    private final ValueLedger ledger = new ValueLedger();
+    private final Database[] databases;
+    private boolean snapshotRunning;
+
+    public Keyspace(TypeTable types, int databaseCount) {
+        this.types = types;
+        this.databases = new Database[databaseCount];
+        Arrays.setAll(databases, number -> new Database(types, ledger));
+    }
+
+    public TypeTable types() {
+        return types;
+    }
+
+    public ValueLedger ledger() {
+        return ledger;
+    }
+
+    public int databaseCount() {
+        return databases.length;
+    }
+
+    public Database database(int number) {
+        return databases[number];
+    }
+
+    /**
+     * Chooses a value's encoding, and packs or measures it. This runs the type's code, and changes no key.
+     *
+     * @param shared the holder that the value has already, if any
+     */
+    public <T> Contents encode(DataType<T> type, T value, @Nullable SharedValue shared) {
+        int typeTag = types.tagOf(type);
+        List<Encoding<T>> encodings = type.encodings();
+        for (int tag = 0; ; tag++) {
+            Encoding<T> encoding = encodings.get(tag);
+            if (encoding.accepts().test(value)) {
+                Encoding.Inline<T> inline = encoding.inline();
+                if (inline == null) {
+                    SharedValue holder = shared == null ? new SharedValue(new TypedValue<>(type, value)) : shared;
+                    ledger.resize(holder, type.memory(value));
+                    return new Contents(typeTag, tag, null, holder);
+                }
+                Bytes packed = inline.pack().apply(value);
+                if (packed.length() <= Encoding.MAX_INLINE_LENGTH) {
+                    return new Contents(typeTag, tag, packed, null);
+                }
+            }
+        }
+    }
+
+    public <T> Contents encode(TypedValue<T> value) {
+        return encode(value.type(), value.value(), null);
+    }
+
+    /** Empties a database by replacing it, so a running snapshot keeps the old one. Returns how many keys it had. */
+    public long flush(int number) {
+        Database old = databases[number];
+        if (old.size() > 0) {
+            databases[number] = new Database(types, ledger);
+            old.retire();
+        }
+        return old.size();
+    }
+
+    public long flushAll() {
+        return IntStream.range(0, databases.length).mapToLong(this::flush).sum();
+    }
+
+    public void swap(int first, int second) {
+        Database swapped = databases[first];
+        databases[first] = databases[second];
+        databases[second] = swapped;
+    }
+
+    /** The bytes that keys and values take, by the types' own estimates. */
+    public long memory() {
+        return ledger.memory()
+                + Arrays.stream(databases).mapToLong(Database::memory).sum();
+    }
+
+    /** Makes the cut. Only one snapshot runs at a time. */
+    public Snapshot beginSnapshot(EngineLock lock) {
+        if (snapshotRunning) {
+            throw new IllegalStateException("a snapshot is running already");
+        }
+        snapshotRunning = true;
+        return new Snapshot(this, lock);
+    }
+
+    void endSnapshot() {
+        snapshotRunning = false;
+        ledger.freeUnreferenced();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.mortise.engine.keyspace;
+
+import dev.mortise.api.spi.TypedValue;
+import java.util.ArrayDeque;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts the references to objects and the memory that they take, and runs each one's {@code free} hook once. */
+public final class ValueLedger {
+    private static final Logger LOG = LoggerFactory.getLogger(ValueLedger.class);
+
+    private final ArrayDeque<SharedValue> unreferenced = new ArrayDeque<>();
+    private long memory;
+
+    void retain(SharedValue value) {
+        if (value.references++ == 0) {
+            memory += value.memory;
+        }
+    }
+
+    void release(SharedValue value) {
+        if (--value.references == 0) {
+            memory -= value.memory;
+            unreferenced.add(value);
+        }
+    }
+
+    void resize(SharedValue value, long bytes) {
+        memory += value.references > 0 ? bytes - value.memory : 0;
+        value.memory = bytes;
+    }
+
+    /** Frees what was released. This waits for the end of a command, which may move a value to another key. */
+    public void freeUnreferenced() {
+        while (!unreferenced.isEmpty()) {
+            SharedValue value = unreferenced.remove();
+            if (value.references == 0 && !value.freed) {
+                value.freed = true;
+                free(value.typed());
+            }
+        }
+    }
+
+    /** Runs the hook of a value that no key holds. Its failure is no reason to fail anything else. */
+    public static void free(TypedValue<?> value) {
+        try {
+            value.free();
+        } catch (RuntimeException | Error e) {
+            LOG.error("The free hook of type '{}' failed", value.type(), e);
+        }
+    }
+
+    long memory() {
+        return memory;
+    }
+}

@@ -1,0 +1,162 @@
+package dev.mortise.types.string;
+
+import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.types.string.StringModule.TYPE;
+import static dev.mortise.types.string.StringModule.read;
+
+import dev.mortise.api.Arguments;
+import dev.mortise.api.Bytes;
+import dev.mortise.api.Call;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.Expiry;
+import dev.mortise.api.Keys;
+import dev.mortise.api.Registry;
+
+/** Setting whole strings. */
+final class SetCommands {
+    private static final String PAIRS = "<key:key value>...";
+
+    private SetCommands() {}
+
+    static void register(Registry registry) {
+        registry.write("SET")
+                .key("key")
+                .string("value")
+                .syntax("[NX|XX] [GET] [" + ExpiryOption.SYNTAX + "|KEEPTTL]")
+                .summary("Sets a key to a string, whatever it held.")
+                .run(SetCommands::set);
+        registry.write("SETNX")
+                .key("key")
+                .string("value")
+                .flags(FAST)
+                .summary("Sets a key that does not exist.")
+                .run(SetCommands::setAllIfAbsent);
+        registry.write("SETEX")
+                .key("key")
+                .integer("seconds")
+                .string("value")
+                .summary("Sets a string for some seconds.")
+                .run(call -> setExpiring(call, Expiry.EX));
+        registry.write("PSETEX")
+                .key("key")
+                .integer("milliseconds")
+                .string("value")
+                .summary("Sets a string for some milliseconds.")
+                .run(call -> setExpiring(call, Expiry.PX));
+        registry.write("GETSET")
+                .key("key")
+                .string("value")
+                .flags(FAST)
+                .summary("Sets a string and returns the old one.")
+                .run(SetCommands::exchange);
+        registry.write("MSET")
+                .syntax(PAIRS)
+                .summary("Sets several strings at once.")
+                .run(SetCommands::setAll);
+        registry.write("MSETNX")
+                .syntax(PAIRS)
+                .summary("Sets several strings if none of their keys exists.")
+                .run(SetCommands::setAllIfAbsent);
+    }
+
+    private static void set(Call call) {
+        Bytes key = call.args().next();
+        Bytes value = call.args().next();
+        if (call.args().hasNext()) {
+            setWithOptions(call, key, value);
+        } else {
+            call.keys().put(key, TYPE, StringValue.of(value));
+            call.reply().ok();
+        }
+    }
+
+    private static void setWithOptions(Call call, Bytes key, Bytes value) {
+        Arguments args = call.args();
+        boolean ifAbsent = false;
+        boolean ifPresent = false;
+        boolean returnOld = false;
+        ExpiryOption expiry = new ExpiryOption("KEEPTTL");
+        while (args.hasNext()) {
+            if (!ifPresent && args.nextIs("NX")) {
+                ifAbsent = true;
+            } else if (!ifAbsent && args.nextIs("XX")) {
+                ifPresent = true;
+            } else if (args.nextIs("GET")) {
+                returnOld = true;
+            } else {
+                expiry.read(args);
+            }
+        }
+        long deadline = expiry.deadline(call);
+        if (returnOld) {
+            call.reply().bulk(read(call, key));
+        }
+        boolean applies = !(ifAbsent || ifPresent) || call.keys().exists(key) == ifPresent;
+        if (applies) {
+            store(
+                    call,
+                    key,
+                    value,
+                    expiry.hasAlternative()
+                            ? Math.max(Keys.NO_DEADLINE, call.keys().deadline(key))
+                            : deadline);
+        }
+        if (!returnOld && applies) {
+            call.reply().ok();
+        } else if (!returnOld) {
+            call.reply().nil();
+        }
+    }
+
+    private static void setExpiring(Call call, Expiry form) {
+        Bytes key = call.args().next();
+        long deadline = form.positiveDeadline(call, call.args().next());
+        store(call, key, call.args().next(), deadline);
+        call.reply().ok();
+    }
+
+    private static void store(Call call, Bytes key, Bytes value, long deadline) {
+        call.keys().put(key, TYPE, StringValue.of(value), deadline);
+        if (deadline == Keys.NO_DEADLINE) {
+            call.logAs("SET", key, value);
+        } else {
+            call.logAs("SET", key, value, "PXAT", deadline);
+        }
+    }
+
+    private static void exchange(Call call) {
+        Bytes key = call.args().next();
+        call.reply().bulk(read(call, key));
+        store(call, key, call.args().next(), Keys.NO_DEADLINE);
+    }
+
+    private static void setAll(Call call) {
+        checkPairs(call.args());
+        putPairs(call);
+        call.reply().ok();
+    }
+
+    private static void setAllIfAbsent(Call call) {
+        checkPairs(call.args());
+        for (int ahead = 0; ahead < call.args().remaining(); ahead += 2) {
+            if (call.keys().exists(call.args().peek(ahead))) {
+                call.reply().integer(false);
+                return;
+            }
+        }
+        putPairs(call);
+        call.reply().integer(true);
+    }
+
+    private static void checkPairs(Arguments args) {
+        if (args.remaining() % 2 != 0) {
+            throw CommandException.wrongArity(args.command());
+        }
+    }
+
+    private static void putPairs(Call call) {
+        while (call.args().hasNext()) {
+            call.keys().put(call.args().next(), TYPE, StringValue.of(call.args().next()));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.mortise.types.string;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.Encoding;
+import dev.mortise.api.Numbers;
+
+/**
+ * A string's bytes. A value that was set whole stays inline up to the engine's limit. One that is edited becomes an object
+ * sooner, with room to grow, since each edit of an inline value copies all of it.
+ */
+public final class StringValue {
+    /** Redis's default for {@code proto-max-bulk-len}. */
+    public static final int MAX_LENGTH = 512 * 1024 * 1024;
+
+    private static final int MAX_EMBSTR_LENGTH = 44;
+    private static final int MAX_EDITED_INLINE_LENGTH = 256;
+    private static final int OVERHEAD = 80;
+
+    private byte[] array;
+    private int offset;
+    private int length;
+
+    /** Redis calls a string {@code raw} once it has been edited, however short it is. */
+    private boolean raw;
+
+    /** Whether the array is this value's own, with only zeros after its bytes. */
+    private boolean owned;
+
+    private boolean edited;
+
+    StringValue() {
+        this(Bytes.EMPTY.array(), 0, 0, false);
+    }
+
+    private StringValue(byte[] array, int offset, int length, boolean owned) {
+        this.array = array;
+        this.offset = offset;
+        this.length = length;
+        this.owned = owned;
+    }
+
+    /** A value with these bytes. A short one only looks at them, as it is about to be copied into its record. */
+    public static StringValue of(Bytes bytes) {
+        return bytes.length() > Encoding.MAX_INLINE_LENGTH
+                ? adopt(bytes.toArray())
+                : new StringValue(bytes.array(), bytes.offset(), bytes.length(), false);
+    }
+
+    static StringValue adopt(byte[] array) {
+        return new StringValue(array, 0, array.length, true);
+    }
+
+    static StringValue adoptRaw(byte[] array) {
+        StringValue value = adopt(array);
+        value.raw = true;
+        return value;
+    }
+
+    /** A view that is valid until the next edit. */
+    public Bytes bytes() {
+        return Bytes.wrap(array, offset, length);
+    }
+
+    public int length() {
+        return length;
+    }
+
+    /** Ends the command with Redis's error if a string cannot reach from {@code start} over that many bytes. */
+    public static void checkFits(long start, int byteCount) {
+        if (start > MAX_LENGTH - byteCount) {
+            throw new CommandException("ERR string exceeds maximum allowed size (proto-max-bulk-len)");
+        }
+    }
+
+    /** Replaces the bytes with a few others. */
+    void set(Bytes bytes) {
+        array = bytes.array();
+        offset = bytes.offset();
+        length = bytes.length();
+        owned = raw = edited = false;
+    }
+
+    /** Writes bytes at an index, and fills any gap before it with zeros. */
+    public void write(int at, Bytes bytes) {
+        int newLength = Math.max(length, at + bytes.length());
+        if (!owned || newLength > array.length) {
+            int spare = length == 0 || newLength <= MAX_EDITED_INLINE_LENGTH ? 0 : newLength / 4;
+            byte[] larger = new byte[newLength + Math.min(spare, MAX_LENGTH - newLength)];
+            System.arraycopy(array, offset, larger, 0, length);
+            array = larger;
+            offset = 0;
+        }
+        bytes.copyTo(array, at);
+        length = newLength;
+        owned = raw = edited = true;
+    }
+
+    boolean isInteger() {
+        return !raw && Numbers.isLong(bytes());
+    }
+
+    boolean isShort() {
+        return !raw && length <= MAX_EMBSTR_LENGTH;
+    }
+
+    boolean fitsInline() {
+        return length <= (edited ? MAX_EDITED_INLINE_LENGTH : Encoding.MAX_INLINE_LENGTH);
+    }
+
+    long memory() {
+        return (long) OVERHEAD + array.length;
+    }
+
+    StringValue copy() {
+        StringValue copy = adoptRaw(bytes().toArray());
+        copy.edited = edited;
+        return copy;
+    }
+}
