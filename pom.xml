@@ -17,6 +17,7 @@
     <module>aof</module>
     <module>engine</module>
     <module>types</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

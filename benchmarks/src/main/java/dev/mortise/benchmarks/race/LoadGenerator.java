@@ -1,0 +1,130 @@
+package dev.mortise.benchmarks.race;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.HdrHistogram.Histogram;
+
+/**
+ * Plays a pool of requests to one server, from the calling thread.
+ *
+ * <p>The loop is closed: a connection sends its next batch when the last reply to the one before has arrived. A stall
+ * therefore counts as one long wait for each connection, however many commands it held back.
+ *
+ * <p>Each run goes on through the pool from where the last stopped. Nothing is allocated while the clock runs.
+ */
+final class LoadGenerator {
+    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(60);
+    private static final long LONGEST_WAIT_NANOS = Duration.ofHours(1).toNanos();
+    private static final int READ_BYTES = 256 << 10;
+
+    private final ByteBuffer scratch = ByteBuffer.allocateDirect(READ_BYTES);
+    private final Server server;
+    private final RequestPool pool;
+    private final int connectionCount;
+    private int nextBatch;
+
+    LoadGenerator(Server server, RequestPool pool, int connectionCount) {
+        this.server = server;
+        this.pool = pool;
+        this.connectionCount = connectionCount;
+    }
+
+    /** Sends every request in the pool once. */
+    Measurement runOnce() {
+        return run(pool.batches(), Long.MAX_VALUE);
+    }
+
+    /** Sends for the given time, going round the pool if need be. The clock stops at the last reply. */
+    Measurement runFor(Duration duration) {
+        return run(Long.MAX_VALUE, duration.toNanos());
+    }
+
+    private Measurement run(long maxBatches, long maxNanos) {
+        try (Run run = new Run(maxBatches, maxNanos)) {
+            run.connect();
+            return run.measure();
+        } catch (IOException | UncheckedIOException | RaceException e) {
+            throw server.failure(e);
+        }
+    }
+
+    private final class Run implements Consumer<SelectionKey>, AutoCloseable {
+        private final Histogram waits = new Histogram(LONGEST_WAIT_NANOS, Measurement.SIGNIFICANT_DIGITS);
+        private final List<Connection> connections = new ArrayList<>();
+        private final Selector selector;
+        private final long maxNanos;
+        private long batchesLeft;
+        private int batchesInFlight;
+        private long commands;
+        private long startNanos;
+
+        Run(long maxBatches, long maxNanos) throws IOException {
+            this.selector = Selector.open();
+            this.batchesLeft = maxBatches;
+            this.maxNanos = maxNanos;
+        }
+
+        void connect() throws IOException {
+            for (int i = 0; i < connectionCount; i++) {
+                connections.add(new Connection(server.address(), selector, pool));
+            }
+        }
+
+        Measurement measure() throws IOException {
+            startNanos = System.nanoTime();
+            for (Connection connection : connections) {
+                sendUnlessOver(connection, System.nanoTime());
+            }
+            while (batchesInFlight > 0) {
+                if (selector.select(this, LONGEST_SILENCE.toMillis()) == 0) {
+                    throw new RaceException("no reply in " + LONGEST_SILENCE.toSeconds() + " seconds");
+                }
+            }
+            return new Measurement(commands * 1e9 / (System.nanoTime() - startNanos), waits);
+        }
+
+        @Override
+        public void accept(SelectionKey key) {
+            Connection connection = (Connection) key.attachment();
+            try {
+                if (key.isWritable()) {
+                    connection.continueSending();
+                }
+                if (key.isReadable() && connection.receive(scratch)) {
+                    long now = System.nanoTime();
+                    waits.recordValue(now - connection.sentAtNanos());
+                    batchesInFlight--;
+                    sendUnlessOver(connection, now);
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        private void sendUnlessOver(Connection connection, long nowNanos) throws IOException {
+            if (batchesLeft == 0 || nowNanos - startNanos >= maxNanos) {
+                return;
+            }
+            connection.send(nextBatch, nowNanos);
+            commands += pool.commandsIn(nextBatch);
+            nextBatch = (nextBatch + 1) % pool.batches();
+            batchesLeft--;
+            batchesInFlight++;
+        }
+
+        @Override
+        public void close() throws IOException {
+            selector.close();
+            for (Connection connection : connections) {
+                connection.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.mortise.benchmarks.race;
+
+import java.util.List;
+import org.HdrHistogram.Histogram;
+
+/**
+ * How one server did.
+ *
+ * @param rate commands per second
+ * @param waits for each batch, the nanoseconds from sending its first byte to reading its last reply
+ */
+record Measurement(double rate, Histogram waits) {
+    static final int SIGNIFICANT_DIGITS = 3;
+
+    /** The median rate, which ignores a disturbed round, and the waits of every round, which hide nothing. */
+    static Measurement summarize(List<Measurement> rounds) {
+        double[] rates = rounds.stream().mapToDouble(Measurement::rate).sorted().toArray();
+        double median = (rates[(rates.length - 1) / 2] + rates[rates.length / 2]) / 2;
+        Histogram waits = new Histogram(SIGNIFICANT_DIGITS);
+        rounds.forEach(round -> waits.add(round.waits()));
+        return new Measurement(median, waits);
+    }
+}

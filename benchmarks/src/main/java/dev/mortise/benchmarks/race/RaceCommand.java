@@ -1,0 +1,116 @@
+package dev.mortise.benchmarks.race;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+
+/** The command line of {@code bin/race}. */
+@Command(
+        name = "race",
+        description = "Races Mortise against Redis and Valkey, and prints the results as Markdown.",
+        showDefaultValues = true,
+        sortOptions = false)
+public final class RaceCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "SUITE", description = "The suites to run.")
+    List<String> suiteNames = List.of("strings");
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Timed runs of each workload on each server.")
+    int rounds = 5;
+
+    @Option(names = "--seconds", paramLabel = "S", description = "The length of one run.")
+    double seconds = 2;
+
+    @Option(names = "--only", paramLabel = "REGEX", description = "Run only workloads whose name contains a match.")
+    Pattern only = Pattern.compile(".*");
+
+    @Option(names = "--servers", paramLabel = "NAME", split = ",", description = "The servers that take part.")
+    List<Contender> contenders = List.of(Contender.values());
+
+    @Option(names = "--scale", paramLabel = "FACTOR", description = "Multiplies the number of items.")
+    double scale = 1;
+
+    @Option(names = "--settle", paramLabel = "S", description = "Seconds from a fill to its memory reading.")
+    double settleSeconds = 10;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    private RaceCommand() {}
+
+    public static void main(String[] args) {
+        CommandLine commandLine = new CommandLine(new RaceCommand()).setCaseInsensitiveEnumValuesAllowed(true);
+        commandLine.getCommandSpec().usageMessage().footer("%nSuites: " + knownSuites());
+        System.exit(commandLine.execute(args));
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        require(rounds > 0, "--rounds must be at least 1");
+        require(seconds >= 0.01, "--seconds must be at least 0.01");
+        require(scale > 0, "--scale must be above 0");
+        require(settleSeconds >= 0, "--settle must not be negative");
+        List<Suite> suites = suiteNames.stream().map(this::suiteNamed).toList();
+        try {
+            run(suites);
+            return ExitCode.OK;
+        } catch (RaceException | IOException e) {
+            System.err.println("race: " + e.getMessage());
+            return ExitCode.SOFTWARE;
+        }
+    }
+
+    private void run(List<Suite> suites) throws IOException, InterruptedException {
+        Machine machine = Machine.detect();
+        machine.pinThisProcess();
+        List<Contender> inColumnOrder = contenders.stream().distinct().sorted().toList();
+        Race race = new Race(inColumnOrder, machine.serverCore(), rounds, duration(seconds), duration(settleSeconds));
+        System.out.println(machine.describe());
+        System.out.println("Rounds: " + rounds + " of " + seconds + " s. Scale: " + scale + ".\n");
+        for (Suite suite : suites) {
+            List<Workload> workloads = suite.workloads().stream()
+                    .filter(workload -> only.matcher(workload.name()).find())
+                    .toList();
+            if (workloads.isEmpty()) {
+                System.err.println(suite.name() + ": no workload matches --only, so only the fills are measured");
+            }
+            System.out.println(race.run(suite, workloads).render());
+        }
+    }
+
+    private Suite suiteNamed(String name) {
+        return new Suites(scale)
+                .all().stream()
+                        .filter(suite -> suite.name().equals(name))
+                        .findFirst()
+                        .orElseThrow(() -> usageError("Unknown suite '" + name + "'; choose from " + knownSuites()));
+    }
+
+    private static String knownSuites() {
+        return String.join(", ", new Suites(1).all().stream().map(Suite::name).toList());
+    }
+
+    private void require(boolean condition, String message) {
+        if (!condition) {
+            throw usageError(message);
+        }
+    }
+
+    private static ParameterException usageError(String message) {
+        return new ParameterException(new CommandLine(new RaceCommand()), message);
+    }
+
+    private static Duration duration(double seconds) {
+        return Duration.ofMillis(Math.round(seconds * 1000));
+    }
+}
