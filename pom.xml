@@ -17,6 +17,9 @@
     <module>aof</module>
     <module>engine</module>
     <module>types</module>
+    <module>persistence</module>
+    <module>server</module>
+    <module>examples</module>
     <module>benchmarks</module>
   </modules>
 

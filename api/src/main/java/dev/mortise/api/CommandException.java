@@ -10,7 +10,11 @@ public class CommandException extends RuntimeException {
      * @param message the error, starting with a code in capitals such as {@code ERR}, which is added if there is none
      */
     public CommandException(String message) {
-        super(withCode(message), null, false, false);
+        this(message, false);
+    }
+
+    protected CommandException(String message, boolean withStackTrace) {
+        super(withCode(message), null, withStackTrace, withStackTrace);
     }
 
     public static CommandException syntax() {

@@ -27,7 +27,7 @@ public interface Registry {
     /**
      * Adds a setting to the config file, the command line and {@code CONFIG}.
      *
-     * @return its current value. The configured value is in place once every module has registered.
+     * @return its current value, which is the configured one from the start
      */
     <T> Supplier<T> setting(Setting<T> setting);
 

@@ -32,7 +32,7 @@ public final class Engine {
     /** Takes the results of prefetching, so that the compiler cannot drop its loads. */
     long prefetched;
 
-    /** Every type must be in the catalog by now; commands may still be added until the first one runs. */
+    /** The catalog may grow until data is loaded or the first command runs. */
     public Engine(Catalog catalog, int databaseCount, ValueDumper dumper, InstantSource clock) {
         this.catalog = catalog;
         this.dumper = dumper;
@@ -68,7 +68,12 @@ public final class Engine {
         return flushAllListener.get();
     }
 
-    /** Frees every value. Later commands throw {@link IllegalStateException}. */
+    /** Makes later commands throw {@link IllegalStateException}. */
+    public void refuseCommands() {
+        lock.run(() -> closed = true);
+    }
+
+    /** Refuses commands, and frees every value. */
     public void close() {
         lock.run(() -> {
             closed = true;

@@ -19,7 +19,7 @@ public final class Catalog {
 
     private final TypeTable types = new TypeTable();
     private final CommandTable commands = new CommandTable();
-    private final Settings settings = new Settings();
+    private final Settings settings;
     private final InfoSections info = new InfoSections();
     private final List<LoadedModule> modules = new ArrayList<>();
 
@@ -29,6 +29,11 @@ public final class Catalog {
      * @param path empty for a module that was passed as an object
      */
     public record LoadedModule(String name, int version, String path) {}
+
+    /** The configurer gives each setting its first value, as soon as it is declared. */
+    public Catalog(Consumer<Settings.Value<?>> configurer) {
+        settings = new Settings(configurer);
+    }
 
     public TypeTable types() {
         return types;

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,11 @@ public final class Settings {
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_.-]*");
 
     private final Map<String, Value<?>> values = new TreeMap<>();
+    private final Consumer<Value<?>> configurer;
+
+    Settings(Consumer<Value<?>> configurer) {
+        this.configurer = configurer;
+    }
 
     /**
      * A setting with its present value.
@@ -62,6 +68,7 @@ public final class Settings {
         if (values.putIfAbsent(setting.name(), value) != null) {
             throw new IllegalArgumentException("setting '" + setting.name() + "' is already registered");
         }
+        configurer.accept(value);
         return value;
     }
 

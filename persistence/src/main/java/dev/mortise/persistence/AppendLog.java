@@ -1,0 +1,264 @@
+package dev.mortise.persistence;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.mortise.aof.AofBatch;
+import dev.mortise.api.spi.Request;
+import dev.mortise.engine.ChangeLog;
+import dev.mortise.engine.keyspace.EngineLock;
+import dev.mortise.engine.keyspace.Snapshot;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The end of the log. Commands collect in memory under the engine's lock. The first thread that needs them safe writes
+ * them for everyone, outside that lock, so concurrent writers share a write and a sync.
+ *
+ * <p>After a failed write the commands stay in memory and {@link #maintain} tries again. After a failed sync nobody knows
+ * what the file holds, and only a rewrite makes the log whole.
+ *
+ * <p>Locks are taken in the order: sync, write, engine.
+ */
+final class AppendLog implements ChangeLog {
+    /** Bounds what a replay must hold in memory to check a batch. */
+    static final int BATCH_SIZE = 1024 * 1024;
+
+    private static final Logger LOG = LoggerFactory.getLogger(AppendLog.class);
+    private static final long SYNC_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final EngineLock engineLock;
+    private final Supplier<PersistenceSettings.FsyncPolicy> policy;
+    private final Object syncLock = new Object();
+    private final Object writeLock = new Object();
+
+    // Guarded by the engine's lock.
+    private final List<AofBatch> full = new ArrayList<>();
+    private AofBatch current = new AofBatch();
+    private long position;
+
+    // Guarded by the write lock.
+    private final ArrayDeque<AofBatch> unwritten = new ArrayDeque<>();
+    private @Nullable AofBatch spare;
+    private long taken;
+
+    private volatile LogFile file;
+    private volatile long written;
+    private volatile long synced;
+    private volatile @Nullable String failure;
+    private volatile boolean needsRewrite;
+    private long lastSyncNanos = System.nanoTime();
+
+    AppendLog(LogFile file, EngineLock engineLock, Supplier<PersistenceSettings.FsyncPolicy> policy) {
+        this.file = file;
+        this.engineLock = engineLock;
+        this.policy = policy;
+    }
+
+    @Override
+    public void append(int database, Request command) {
+        current.append(database, command);
+        position++;
+    }
+
+    @Override
+    public void endUnit() {
+        if (current.size() >= BATCH_SIZE) {
+            AofBatch next = new AofBatch();
+            full.add(current);
+            current = next;
+        }
+    }
+
+    @Override
+    public long position() {
+        return position;
+    }
+
+    /** Whether the log is as safe up to a position as {@code appendfsync} asks. */
+    boolean isCommitted(long upTo) {
+        return upTo <= (syncsAlways() ? synced : written);
+    }
+
+    /** Makes the log safe up to a position, and returns false if it cannot. Call it outside the engine's lock. */
+    boolean commit(long upTo) {
+        if (failure == null && !isCommitted(upTo)) {
+            synchronized (writeLock) {
+                if (failure == null && !isCommitted(upTo)) {
+                    engineLock.run(this::take);
+                    flush(syncsAlways());
+                }
+            }
+        }
+        return isCommitted(upTo);
+    }
+
+    /** Writes what nobody is waiting for, retries after a failure, and syncs once a second. For one timer thread. */
+    void maintain() {
+        synchronized (writeLock) {
+            engineLock.run(this::take);
+            flush(syncsAlways());
+        }
+        if (policy.get() == PersistenceSettings.FsyncPolicy.EVERYSEC
+                && System.nanoTime() - lastSyncNanos >= SYNC_INTERVAL_NANOS) {
+            lastSyncNanos = System.nanoTime();
+            syncBesideWriters();
+        }
+    }
+
+    /** Writes and syncs everything, whatever the policy, and returns whether it could. */
+    boolean commitAll() {
+        synchronized (writeLock) {
+            engineLock.run(this::take);
+            return flush(true);
+        }
+    }
+
+    /**
+     * Goes on in another file, from the very moment of a snapshot's cut. The old file is synced first, or a power cut could
+     * leave a gap between the two.
+     */
+    Snapshot switchTo(LogFile next, Supplier<Snapshot> cut) {
+        syncBesideWriters(); // Leaves little for the sync that writers wait for.
+        LogFile old;
+        Snapshot snapshot;
+        synchronized (syncLock) {
+            synchronized (writeLock) {
+                snapshot = engineLock.call(() -> {
+                    take();
+                    return cut.get();
+                });
+                if (!flush(true)) {
+                    needsRewrite = true; // Only the snapshot has these commands now.
+                    unwritten.clear();
+                }
+                old = file;
+                file = next;
+            }
+        }
+        close(old);
+        return snapshot;
+    }
+
+    /** Says that the snapshot of the last switch has become the base, which repairs any failure before the switch. */
+    void baseReplaced() {
+        synchronized (writeLock) {
+            // A file that was written to since the switch had a failure of its own.
+            if (needsRewrite && file.size() == 0) {
+                needsRewrite = false;
+                flush(true);
+            }
+        }
+    }
+
+    /** Why the log cannot be written, or null if it can. */
+    @Nullable
+    String failure() {
+        return failure;
+    }
+
+    boolean needsRewrite() {
+        return needsRewrite;
+    }
+
+    long fileSize() {
+        return file.size();
+    }
+
+    void close() {
+        synchronized (syncLock) {
+            synchronized (writeLock) {
+                commitAll();
+                close(file);
+            }
+        }
+    }
+
+    private static void close(LogFile finished) {
+        try {
+            finished.close();
+        } catch (IOException e) {
+            LOG.warn("A file of the log could not be closed: {}", e.toString());
+        }
+    }
+
+    private boolean syncsAlways() {
+        return policy.get() == PersistenceSettings.FsyncPolicy.ALWAYS;
+    }
+
+    private void take() {
+        if (current.size() > 0) {
+            AofBatch next = spare == null ? new AofBatch() : spare;
+            spare = null;
+            full.add(current);
+            current = next;
+        }
+        unwritten.addAll(full);
+        full.clear();
+        taken = position;
+    }
+
+    private boolean flush(boolean sync) {
+        if (needsRewrite) {
+            return false;
+        }
+        try {
+            while (!unwritten.isEmpty()) {
+                file.append(unwritten.getFirst().seal());
+                spare = unwritten.remove();
+                spare.clear();
+            }
+        } catch (IOException e) {
+            fail(e);
+            return false;
+        }
+        written = taken;
+        if (sync && !syncUpTo(written)) {
+            return false;
+        }
+        if (failure != null) {
+            LOG.info("The log can be written again");
+            failure = null;
+        }
+        return true;
+    }
+
+    private void syncBesideWriters() {
+        synchronized (syncLock) {
+            if (!needsRewrite) {
+                syncUpTo(written);
+            }
+        }
+    }
+
+    private boolean syncUpTo(long upTo) {
+        try {
+            if (synced < upTo) {
+                file.sync();
+                synchronized (writeLock) {
+                    synced = Math.max(synced, upTo);
+                }
+            }
+            return true;
+        } catch (IOException e) {
+            synchronized (writeLock) {
+                needsRewrite = true;
+                fail(e);
+            }
+            return false;
+        }
+    }
+
+    private void fail(IOException cause) {
+        if (failure == null) {
+            LOG.error("The log cannot be written, so writes are refused until it can: {}", cause.toString());
+        }
+        failure = requireNonNullElse(cause.getMessage(), cause.toString());
+    }
+}

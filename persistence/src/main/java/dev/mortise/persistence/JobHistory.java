@@ -1,0 +1,51 @@
+package dev.mortise.persistence;
+
+import org.jspecify.annotations.Nullable;
+
+/** How the saves, or the rewrites, have gone. After a failure the automatic ones wait, longer each time. */
+final class JobHistory {
+    private static final long FIRST_RETRY_MILLIS = 1000;
+    private static final long LAST_RETRY_MILLIS = 60_000;
+
+    private long successes;
+    private long lastSuccessMillis;
+    private @Nullable String failure;
+    private long failedAtMillis;
+    private long retryMillis;
+
+    JobHistory(long now) {
+        lastSuccessMillis = now;
+    }
+
+    void succeeded(long now) {
+        successes++;
+        lastSuccessMillis = now;
+        failure = null;
+        retryMillis = 0;
+    }
+
+    void failed(long now, String cause) {
+        failure = cause;
+        failedAtMillis = now;
+        retryMillis = Math.min(LAST_RETRY_MILLIS, Math.max(FIRST_RETRY_MILLIS, 2 * retryMillis));
+    }
+
+    boolean mayTryAt(long now) {
+        return Math.abs(now - failedAtMillis) >= retryMillis;
+    }
+
+    long successes() {
+        return successes;
+    }
+
+    /** The time of the start, until there has been a success. */
+    long lastSuccessMillis() {
+        return lastSuccessMillis;
+    }
+
+    /** Why the last one failed, or null if it did not. */
+    @Nullable
+    String failure() {
+        return failure;
+    }
+}

@@ -1,0 +1,191 @@
+package dev.mortise.persistence;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.CommandException;
+import dev.mortise.engine.Engine;
+import dev.mortise.engine.keyspace.Snapshot;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs saves and rewrites on another thread, one at a time. Its methods are called under the engine's lock. */
+final class Jobs {
+    private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
+
+    enum Kind {
+        /** A save that a client is waiting for. */
+        SAVE,
+        BACKGROUND_SAVE,
+        REWRITE
+    }
+
+    private static final class Job {
+        final CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+        Kind kind;
+        long changeCount;
+        volatile boolean cancelled;
+
+        Job(Kind kind) {
+            this.kind = kind;
+        }
+    }
+
+    private final Engine engine;
+    private final Storage storage;
+    private final Executor thread;
+    private final JobHistory saves;
+    private final JobHistory rewrites;
+    private final ArrayDeque<Job> waiting = new ArrayDeque<>();
+    private @Nullable Job running;
+    private long savedChangeCount;
+
+    Jobs(Engine engine, Storage storage, Executor thread) {
+        this.engine = engine;
+        this.storage = storage;
+        this.thread = thread;
+        this.saves = new JobHistory(engine.clock().millis());
+        this.rewrites = new JobHistory(engine.clock().millis());
+        this.savedChangeCount = engine.journal().changeCount();
+    }
+
+    /** Starts a job, or joins one like it that has yet to start. A save that starts at once has its cut here. */
+    CompletableFuture<?> request(Kind kind) {
+        for (Job job : waiting) {
+            if ((job.kind == Kind.REWRITE) == (kind == Kind.REWRITE)) {
+                job.kind = kind == Kind.SAVE ? kind : job.kind;
+                return job.done;
+            }
+        }
+        Job job = new Job(kind);
+        waiting.add(job);
+        startNext();
+        return job.done;
+    }
+
+    /** As {@link #request}, for a caller that does not wait. The outcome goes to the history and the server's log. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void start(Kind kind) {
+        request(kind);
+    }
+
+    /** Starts what the save points or the log's growth call for. */
+    void startDue(SavePoints savePoints) {
+        long now = engine.clock().millis();
+        if (running == null && storage.isRewriteDue() && rewrites.mayTryAt(now)) {
+            start(Kind.REWRITE);
+        } else if (running == null
+                && savePoints.isDue((now - saves.lastSuccessMillis()) / 1000, unsavedChanges())
+                && saves.mayTryAt(now)) {
+            start(Kind.BACKGROUND_SAVE);
+        }
+    }
+
+    void cancel(Kind kind) {
+        if (running != null && running.kind == kind) {
+            running.cancelled = true;
+        }
+        for (Job job : List.copyOf(waiting)) {
+            if (job.kind == kind) {
+                waiting.remove(job);
+                job.done.completeExceptionally(cancellation());
+            }
+        }
+    }
+
+    boolean isRunning(Kind kind) {
+        return running != null && running.kind == kind;
+    }
+
+    boolean isSaving() {
+        return running != null && running.kind != Kind.REWRITE;
+    }
+
+    boolean isWaiting(Kind kind) {
+        return waiting.stream().anyMatch(job -> job.kind == kind);
+    }
+
+    /** Completes when the jobs that are running or waiting now have ended, in whatever way. */
+    CompletableFuture<?> allEnded() {
+        Job last = waiting.isEmpty() ? running : waiting.getLast();
+        return last == null ? CompletableFuture.completedFuture(true) : last.done.handle((result, failure) -> true);
+    }
+
+    long unsavedChanges() {
+        return engine.journal().changeCount() - savedChangeCount;
+    }
+
+    JobHistory saves() {
+        return saves;
+    }
+
+    JobHistory rewrites() {
+        return rewrites;
+    }
+
+    private void startNext() {
+        if (running != null || waiting.isEmpty()) {
+            return;
+        }
+        Job job = waiting.remove();
+        running = job;
+        job.changeCount = engine.journal().changeCount();
+        FileWork work = prepare(job);
+        thread.execute(() -> run(job, work));
+    }
+
+    private FileWork prepare(Job job) {
+        if (job.kind == Kind.REWRITE) {
+            return () -> storage.rewriteLog(() -> job.cancelled);
+        }
+        try {
+            Snapshot snapshot = engine.beginSnapshot();
+            return () -> storage.save(snapshot, () -> job.cancelled);
+        } catch (CommandException refusal) {
+            return () -> {
+                throw refusal;
+            };
+        }
+    }
+
+    private void run(Job job, FileWork work) {
+        String name = job.kind == Kind.REWRITE ? "rewrite of the log" : "save";
+        JobHistory history = job.kind == Kind.REWRITE ? rewrites : saves;
+        long start = System.nanoTime();
+        try {
+            work.run();
+            LOG.info("The {} took {} ms", name, (System.nanoTime() - start) / 1_000_000);
+            end(() -> {
+                history.succeeded(engine.clock().millis());
+                savedChangeCount = history == saves ? job.changeCount : savedChangeCount;
+            });
+            job.done.complete(null);
+        } catch (CancellationException e) {
+            end(() -> {});
+            job.done.completeExceptionally(cancellation());
+        } catch (IOException | RuntimeException | Error e) {
+            String cause = e instanceof StorageException ? requireNonNull(e.getMessage()) : e.toString();
+            LOG.error("The {} failed. The files from before it are kept", name, e);
+            end(() -> history.failed(engine.clock().millis(), cause));
+            job.done.completeExceptionally(new CommandException("ERR the " + name + " failed: " + cause));
+        }
+    }
+
+    private static CommandException cancellation() {
+        return new CommandException("ERR the save or rewrite was cancelled");
+    }
+
+    private void end(Runnable record) {
+        engine.lock().run(() -> {
+            record.run();
+            running = null;
+            startNext();
+        });
+    }
+}

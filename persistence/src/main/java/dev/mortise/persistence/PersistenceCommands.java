@@ -1,0 +1,108 @@
+package dev.mortise.persistence;
+
+import static dev.mortise.api.CommandFlag.ADMIN;
+import static dev.mortise.api.CommandFlag.FAST;
+
+import dev.mortise.api.Call;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.InfoFields;
+import dev.mortise.api.Registry;
+import dev.mortise.engine.EngineCall;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The commands that save and rewrite, and {@code INFO persistence}. */
+final class PersistenceCommands {
+    private final Supplier<Jobs> jobs;
+    private final PersistenceSettings settings;
+
+    PersistenceCommands(Supplier<Jobs> jobs, PersistenceSettings settings) {
+        this.jobs = jobs;
+        this.settings = settings;
+    }
+
+    void register(Registry registry) {
+        registry.command("SAVE")
+                .flags(ADMIN)
+                .summary("Writes the dump, and replies when it is on disk.")
+                .run(EngineCall.handler(this::save));
+        registry.command("BGSAVE")
+                .syntax("[SCHEDULE]")
+                .flags(ADMIN)
+                .summary("Starts to write the dump.")
+                .run(this::saveInBackground);
+        registry.command("BGREWRITEAOF")
+                .flags(ADMIN)
+                .summary("Starts to rewrite the log in its shortest form.")
+                .run(this::rewrite);
+        registry.command("LASTSAVE")
+                .flags(FAST)
+                .summary("Returns the Unix time of the last save.")
+                .run(call -> call.reply().integer(jobs.get().saves().lastSuccessMillis() / 1000));
+    }
+
+    private void save(EngineCall call) {
+        if (jobs.get().isRunning(Jobs.Kind.BACKGROUND_SAVE)) {
+            throw alreadySaving();
+        }
+        call.replyWhenDone(jobs.get().request(Jobs.Kind.SAVE));
+    }
+
+    private void saveInBackground(Call call) {
+        boolean mayWait = call.args().nextIs("SCHEDULE");
+        call.args().expectEnd();
+        if (jobs.get().isSaving()) {
+            throw alreadySaving();
+        }
+        boolean waits = jobs.get().isRunning(Jobs.Kind.REWRITE);
+        if (waits && !mayWait) {
+            throw new CommandException("ERR Another child process is active (AOF?): can't BGSAVE right now."
+                    + " Use BGSAVE SCHEDULE in order to schedule a BGSAVE whenever possible.");
+        }
+        jobs.get().start(Jobs.Kind.BACKGROUND_SAVE);
+        call.reply().status("Background saving " + (waits ? "scheduled" : "started"));
+    }
+
+    private void rewrite(Call call) {
+        if (jobs.get().isRunning(Jobs.Kind.REWRITE)) {
+            throw new CommandException("ERR Background append only file rewriting already in progress");
+        }
+        if (!settings.logEnabled.get()) {
+            throw new CommandException("ERR there is no log to rewrite under 'appendonly no'");
+        }
+        boolean waits = jobs.get().isSaving();
+        jobs.get().start(Jobs.Kind.REWRITE);
+        call.reply().status("Background append only file rewriting " + (waits ? "scheduled" : "started"));
+    }
+
+    private static CommandException alreadySaving() {
+        return new CommandException("ERR Background save already in progress");
+    }
+
+    static void describe(InfoFields info, @Nullable Jobs jobs, @Nullable Storage storage) {
+        AppendLog log = storage == null ? null : storage.log();
+        info.add("loading", false);
+        info.add("rdb_bgsave_in_progress", jobs != null && jobs.isSaving());
+        info.add("aof_enabled", log != null);
+        info.add("aof_rewrite_in_progress", jobs != null && jobs.isRunning(Jobs.Kind.REWRITE));
+        info.add("aof_rewrite_scheduled", jobs != null && jobs.isWaiting(Jobs.Kind.REWRITE));
+        if (jobs == null || storage == null) {
+            return;
+        }
+        info.add("rdb_changes_since_last_save", jobs.unsavedChanges());
+        info.add("rdb_last_save_time", jobs.saves().lastSuccessMillis() / 1000);
+        info.add("rdb_last_bgsave_status", status(jobs.saves().failure()));
+        info.add("rdb_saves", jobs.saves().successes());
+        info.add("aof_last_bgrewrite_status", status(jobs.rewrites().failure()));
+        info.add("aof_rewrites", jobs.rewrites().successes());
+        info.add("aof_last_write_status", status(log == null ? null : log.failure()));
+        if (log != null) {
+            info.add("aof_current_size", storage.logSize());
+            info.add("aof_base_size", storage.logSizeAfterRewrite());
+        }
+    }
+
+    private static String status(@Nullable String failure) {
+        return failure == null ? "ok" : "err";
+    }
+}

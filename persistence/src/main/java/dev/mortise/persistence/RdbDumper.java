@@ -1,0 +1,36 @@
+package dev.mortise.persistence;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.spi.TypedValue;
+import dev.mortise.engine.ValueDumper;
+import dev.mortise.engine.keyspace.TypeTable;
+import dev.mortise.rdb.ValueCodec;
+import org.jspecify.annotations.Nullable;
+
+/** {@code DUMP} payloads for the types of a table. */
+public final class RdbDumper implements ValueDumper {
+    private final TypeTable types;
+    private @Nullable ValueCodec codec;
+
+    public RdbDumper(TypeTable types) {
+        this.types = types;
+    }
+
+    @Override
+    public byte[] dump(TypedValue<?> value) {
+        return ValueCodec.dump(value);
+    }
+
+    @Override
+    public boolean isIntact(Bytes payload) {
+        return ValueCodec.isIntact(payload);
+    }
+
+    @Override
+    public TypedValue<?> restore(Bytes payload) {
+        if (codec == null) { // Types are still being registered when the engine is made.
+            codec = new ValueCodec(types.all());
+        }
+        return codec.restore(payload);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.mortise.server;
+
+import dev.mortise.StartupException;
+import dev.mortise.api.CommandException;
+import dev.mortise.persistence.Persistence;
+import dev.mortise.server.config.Configuration;
+import dev.mortise.server.config.DirectiveParser;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command line. */
+@Command(
+        name = "mortise",
+        customSynopsis = "mortise [CONFIG-FILE] [--NAME VALUE...]...",
+        description = "A Redis-compatible server in which every data type is a plug-in.",
+        footer = """
+
+            Options have Redis's names, and win over the config file. The main ones:
+              --loadmodule FILE   A .java file or a jar with types and commands
+              --port NUMBER       Default: 6379
+              --bind ADDRESS...   Default: 127.0.0.1 -::1
+              --dir DIRECTORY     Where the data is kept. Default: the working directory
+              --appendonly yes|no Whether writes are logged. Default: yes
+              --save "SECONDS CHANGES ..."
+                                  When to write dump.rdb; "" for never
+            docs/configuration.md lists them all.""")
+public final class Main implements Callable<Integer> {
+    private static final Duration STOP_RETRY_DELAY = Duration.ofSeconds(5);
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    boolean help;
+
+    @Option(
+            names = {"-v", "--version"},
+            versionHelp = true,
+            description = "Shows the version.")
+    boolean version;
+
+    @Parameters(hidden = true)
+    List<String> arguments = new ArrayList<>();
+
+    public static void main(String[] args) {
+        CommandLine commandLine = new CommandLine(new Main())
+                .setUnmatchedOptionsArePositionalParams(true)
+                .setExpandAtFiles(false)
+                .setPosixClusteredShortOptionsAllowed(false);
+        commandLine.getCommandSpec().version("Mortise " + ServerInfo.VERSION);
+        System.exit(commandLine.execute(args));
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        configureLogging();
+        Server server;
+        try {
+            server = Server.standalone(new Configuration(DirectiveParser.parse(arguments)));
+        } catch (StartupException e) {
+            System.err.println("mortise: " + e.getMessage());
+            return 1;
+        }
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stopCleanly(server), "mortise-shutdown"));
+        server.serve();
+        server.awaitClose();
+        return 0;
+    }
+
+    private static void configureLogging() {
+        Map.of(
+                        "logFile",
+                        "System.out",
+                        "showDateTime",
+                        "true",
+                        "dateTimeFormat",
+                        "yyyy-MM-dd HH:mm:ss.SSS",
+                        "showThreadName",
+                        "false",
+                        "showLogName",
+                        "false")
+                .forEach((name, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value));
+    }
+
+    /** The JVM ends when this returns. So if the data cannot be saved, it holds on, and the server goes on serving. */
+    private static void stopCleanly(Server server) {
+        Logger log = LoggerFactory.getLogger(Main.class);
+        try {
+            do {
+                try {
+                    server.stop(Persistence.FinalSave.IF_CONFIGURED, false);
+                } catch (CommandException e) {
+                    log.error("Not stopping before the data is on disk, unless by SHUTDOWN FORCE: {}", e.getMessage());
+                }
+            } while (!server.awaitClose(STOP_RETRY_DELAY));
+        } catch (InterruptedException e) {
+            return;
+        }
+        log.info("Stopped");
+        Runtime.getRuntime().halt(0); // After a signal the status would otherwise say that the process was killed.
+    }
+}

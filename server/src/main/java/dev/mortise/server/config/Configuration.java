@@ -1,0 +1,76 @@
+package dev.mortise.server.config;
+
+import dev.mortise.StartupException;
+import dev.mortise.api.Bytes;
+import dev.mortise.engine.catalog.Settings;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Gives each setting its value as it is declared, and at the end refuses the directives that nothing declared. */
+public final class Configuration {
+    private final List<Directive> directives;
+    private final Set<String> taken = new HashSet<>();
+
+    public Configuration(List<Directive> directives) {
+        this.directives = List.copyOf(directives);
+    }
+
+    public boolean has(String name) {
+        return directives.stream().anyMatch(directive -> directive.name().equals(name));
+    }
+
+    /** The last directive wins, but {@code save} lines add up until an empty one, as in Redis. */
+    public void apply(Settings.Value<?> setting) {
+        String name = setting.setting().name();
+        boolean addsUp = name.equals("save");
+        String text = "";
+        for (Directive directive : take(name)) {
+            if (directive.words().isEmpty() && !addsUp) {
+                throw directive.refused("it needs a value");
+            }
+            text = addsUp && !directive.value().isEmpty() ? text + " " + directive.value() : directive.value();
+            try {
+                setting.prepare(text).run();
+            } catch (IllegalArgumentException e) {
+                throw directive.refused(e.getMessage());
+            }
+        }
+    }
+
+    /** The files that {@code loadmodule} names. */
+    public List<Path> moduleFiles() {
+        List<Path> files = new ArrayList<>();
+        for (Directive directive : take("loadmodule")) {
+            if (directive.words().size() != 1) {
+                throw directive.refused(
+                        "it takes one file. Repeat it for each module, and give a module its settings as options");
+            }
+            try {
+                files.add(Path.of(directive.value()));
+            } catch (InvalidPathException e) {
+                throw directive.refused(e.getReason());
+            }
+        }
+        return files;
+    }
+
+    public void checkAllTaken() {
+        for (Directive directive : directives) {
+            if (!taken.contains(directive.name())) {
+                throw new StartupException(
+                        "the option " + Bytes.of(directive.name()).quoted() + " " + directive.origin() + " is unknown");
+            }
+        }
+    }
+
+    private List<Directive> take(String name) {
+        taken.add(name);
+        return directives.stream()
+                .filter(directive -> directive.name().equals(name))
+                .toList();
+    }
+}
