@@ -7,6 +7,7 @@ import dev.mortise.api.RedisModule;
 import dev.mortise.api.Registry;
 import dev.mortise.api.ValueReader;
 import dev.mortise.api.ValueWriter;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -18,16 +19,12 @@ public final class NewTypeModule implements RedisModule {
     record Node(long value, @Nullable Node next) {}
 
     static final class NewType {
-        @Nullable
-        Node head;
+        private @Nullable Node head;
+        private long length;
 
-        long length;
-
-        long push(long... values) {
-            for (long value : values) {
-                head = new Node(value, head);
-            }
-            return length += values.length;
+        void push(long value) {
+            head = new Node(value, head);
+            length++;
         }
 
         LongStream values() {
@@ -45,21 +42,20 @@ public final class NewTypeModule implements RedisModule {
         registry.type(TYPE);
         registry.write("NTINSERT").key("key").integers("value").run(call -> {
             NewType list = call.keys().writeOrCreate(call.args().next(), TYPE);
-            call.reply().integer(list.push(call.args().remainingLongs()));
+            Arrays.stream(call.args().remainingLongs()).forEach(list::push);
+            call.reply().integer(list.length);
         });
         registry.read("NTRANGE").key("key").integer("start").integer("stop").run(NewTypeModule::range);
-        registry.read("NTLEN").key("key").run(call -> call.reply().integer(read(call).length));
+        registry.read("NTLEN").key("key").run(call -> {
+            call.reply().integer(call.keys().readOrNew(call.args().next(), TYPE).length);
+        });
     }
 
     private static void range(Call call) {
-        NewType list = read(call);
+        NewType list = call.keys().readOrNew(call.args().next(), TYPE);
         IndexRange range = IndexRange.of(call.args().nextLong(), call.args().nextLong(), list.length);
         call.reply().array(range.count());
         list.values().skip(range.start()).limit(range.count()).forEach(call.reply()::integer);
-    }
-
-    private static NewType read(Call call) {
-        return call.keys().readOrNew(call.args().next(), TYPE);
     }
 
     private static void save(NewType list, ValueWriter out) {
@@ -68,10 +64,10 @@ public final class NewTypeModule implements RedisModule {
     }
 
     private static NewType load(ValueReader in) {
-        long[] headFirst =
-                LongStream.generate(in::readSigned).limit(in.readCount()).toArray();
+        long[] values = new long[in.readCount()];
+        Arrays.setAll(values, i -> in.readSigned());
         NewType list = new NewType();
-        IntStream.range(0, headFirst.length).forEach(i -> list.push(headFirst[headFirst.length - 1 - i]));
+        IntStream.rangeClosed(1, values.length).forEach(fromEnd -> list.push(values[values.length - fromEnd]));
         return list;
     }
 }
