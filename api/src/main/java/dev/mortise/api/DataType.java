@@ -38,6 +38,10 @@ public final class DataType<T> {
 
     private static final Pattern MODULE_TYPE_NAME = Pattern.compile("[A-Za-z0-9_-]{9}");
 
+    // Bytes that mean something else where an RDB file has a type byte.
+    private static final int MODULE_TYPE_BYTE = 7;
+    private static final int FIRST_OPCODE = 243;
+
     private final String name;
     private final Supplier<T> factory;
     private final List<Encoding<T>> encodings;
@@ -238,6 +242,11 @@ public final class DataType<T> {
                 int typeByte, BiConsumer<T, ValueWriter> save, Function<ValueReader, T> load, int... otherTypeBytes) {
             Set<Integer> typeBytes = new HashSet<>(Set.of(typeByte));
             Arrays.stream(otherTypeBytes).forEach(typeBytes::add);
+            for (int claimed : typeBytes) {
+                check(
+                        claimed >= 0 && claimed < FIRST_OPCODE && claimed != MODULE_TYPE_BYTE,
+                        "it cannot claim the RDB type byte " + claimed);
+            }
             return new DataType<>(this, typeByte, Set.copyOf(typeBytes), save, load);
         }
 

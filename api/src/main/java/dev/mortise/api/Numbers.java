@@ -1,6 +1,7 @@
 package dev.mortise.api;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,6 +14,12 @@ public final class Numbers {
 
     /** Redis's limit on the text of a floating-point number. It also bounds the time that parsing takes. */
     private static final int MAX_FLOAT_LENGTH = 5 * 1024 - 1;
+
+    /** No two decimals of at most this many digits read as the same normal double. */
+    private static final int DISTINCT_DIGITS = 15;
+
+    /** The nearest decimal of this many digits always reads back. */
+    private static final int SUFFICIENT_DIGITS = 17;
 
     private static final int LONG_DOUBLE_MAX_EXPONENT = 4932;
     private static final int LONG_DOUBLE_MIN_EXPONENT = -4951;
@@ -129,13 +136,34 @@ public final class Numbers {
         if (Math.abs(value) <= 0x1p62 && value == Math.rint(value)) {
             return Long.toString((long) value);
         }
-        BigDecimal decimal = BigDecimal.valueOf(value).stripTrailingZeros();
+        BigDecimal decimal = shortestDecimal(value);
         int exponent = decimal.precision() - decimal.scale() - 1;
         boolean plain = decimal.scale() <= 0 ? decimal.scale() > -8 : decimal.scale() < 7 || Math.abs(exponent) < 4;
         if (plain) {
             return decimal.toPlainString();
         }
         return decimal.movePointLeft(exponent).toPlainString() + (exponent < 0 ? "e-" : "e+") + Math.abs(exponent);
+    }
+
+    /** Java's digits always read back, but before JDK 19 they may be more than needed, or not the nearest. */
+    private static BigDecimal shortestDecimal(double value) {
+        boolean normal = Math.abs(value) >= Double.MIN_NORMAL;
+        BigDecimal javaDigits = BigDecimal.valueOf(value).stripTrailingZeros();
+        if (normal && javaDigits.precision() <= DISTINCT_DIGITS) {
+            return javaDigits;
+        }
+        // Twice as much rounds to a power of two from above as from below, so there the farther decimal may be the one.
+        boolean powerOfTwo = Math.abs(value) == Math.scalb(1.0, Math.getExponent(value));
+        BigDecimal exact = new BigDecimal(value);
+        for (int digits = normal ? DISTINCT_DIGITS : 1; ; digits++) {
+            BigDecimal candidate = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
+            if (powerOfTwo && candidate.doubleValue() != value) {
+                candidate = exact.round(new MathContext(digits, RoundingMode.UP));
+            }
+            if (digits == SUFFICIENT_DIGITS || candidate.doubleValue() == value) {
+                return candidate.stripTrailingZeros();
+            }
+        }
     }
 
     /**
