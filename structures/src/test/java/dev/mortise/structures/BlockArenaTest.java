@@ -1,0 +1,129 @@
+package dev.mortise.structures;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BlockArenaTest {
+    private final Random random = new Random(1);
+    private final BlockArena arena = new BlockArena();
+    private final List<Block> live = new ArrayList<>();
+
+    private record Block(long address, int size, byte filler) {}
+
+    @Test
+    void blockIsLargeEnoughAndWastesLittle() {
+        for (int size = 1; size < 20_000; size++) {
+            int block = BlockArena.blockSize(size);
+            assertTrue(block >= size && block - size <= Math.max(7, size / 8), size + " gets " + block);
+            assertEquals(block, BlockArena.blockSize(block));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {16, 300, 40_000})
+    void blocksKeepTheirContentWhileOthersComeAndGo(int maxSize) {
+        for (int round = 0; round < 8; round++) {
+            random.ints(Math.min(20_000, 20_000_000 / maxSize), 1, maxSize).forEach(this::allocate);
+            keepOnly(random.nextInt(live.size()));
+            assertEquals(
+                    live.stream()
+                            .mapToLong(block -> BlockArena.blockSize(block.size))
+                            .sum(),
+                    arena.used());
+            assertTrue(arena.capacity() >= arena.used());
+        }
+        keepOnly(0);
+        assertEquals(0, arena.used());
+    }
+
+    @Test
+    void freedBlocksAreUsedBeforeNewPages() {
+        allocateMany(10_000);
+        keepOnly(5000);
+        long capacity = arena.capacity();
+        allocateMany(4000);
+        assertEquals(capacity, arena.capacity());
+    }
+
+    @Test
+    void emptyPagesAreDroppedButForOne() {
+        allocateMany(50_000);
+        keepOnly(0);
+        assertTrue(arena.capacity() > 0 && arena.capacity() <= 128 * 1024, () -> arena.capacity() + " bytes");
+    }
+
+    @Test
+    void largeBlockTakesItsPageWithIt() {
+        allocate(1_000_000);
+        assertEquals(1_000_000, arena.capacity());
+        keepOnly(0);
+        assertEquals(0, arena.capacity());
+    }
+
+    @Test
+    void walkFindsExactlyTheLiveBlocksAndMayFreeThem() {
+        allocateMany(5000);
+        allocate(20_000);
+        int[] pages = live.stream()
+                .mapToInt(block -> BlockArena.pageNumber(block.address))
+                .distinct()
+                .toArray();
+        keepOnly(3000);
+        Set<Long> unvisited = live.stream().map(Block::address).collect(Collectors.toCollection(HashSet::new));
+        for (int page : pages) {
+            arena.forEachBlock(page, address -> {
+                assertTrue(unvisited.remove(address));
+                arena.free(address);
+            });
+        }
+        assertEquals(Set.of(), unvisited);
+        assertEquals(0, arena.used());
+    }
+
+    @Test
+    void touchStaysInsideThePage() {
+        allocateMany(1000);
+        assertDoesNotThrow(() -> live.forEach(block -> arena.touch(block.address)));
+        assertEquals(0, arena.touch(HashIndex.NONE));
+    }
+
+    private void allocateMany(int count) {
+        IntStream.range(0, count).forEach(i -> allocate(24));
+    }
+
+    private void allocate(int size) {
+        byte filler = (byte) random.nextInt(1, 256);
+        long address = arena.allocate(size);
+        assertTrue(address > 0 && address < 1L << HashIndex.VALUE_BITS);
+        Arrays.fill(arena.array(address), BlockArena.offset(address), BlockArena.offset(address) + size, filler);
+        live.add(new Block(address, size, filler));
+    }
+
+    /** Frees blocks at random, and checks that each still holds what was written. */
+    private void keepOnly(int count) {
+        Collections.shuffle(live, random);
+        while (live.size() > count) {
+            Block block = live.remove(live.size() - 1);
+            int offset = BlockArena.offset(block.address);
+            byte[] written = new byte[block.size];
+            Arrays.fill(written, block.filler);
+            assertArrayEquals(written, Arrays.copyOfRange(arena.array(block.address), offset, offset + block.size));
+            arena.free(block.address);
+        }
+    }
+}
