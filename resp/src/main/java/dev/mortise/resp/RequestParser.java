@@ -21,7 +21,7 @@ public final class RequestParser {
     /** Redis's default for {@code proto-max-bulk-len}. */
     public static final int MAX_BULK_LENGTH = 512 * 1024 * 1024;
 
-    /** The longest inline request, or line that holds a length. */
+    /** The most bytes before the line feed of an inline request, or of a line that holds a length. */
     public static final int MAX_LINE_LENGTH = 64 * 1024;
 
     /** The most unparsed input of a client: Redis's default for {@code client-query-buffer-limit}. */
@@ -255,7 +255,7 @@ public final class RequestParser {
 
     /** Returns the index of the next line feed, or -1 if it has not arrived. */
     private int findLineEnd(int from, String tooLong) throws ProtocolException {
-        int limit = (int) Math.min(end, from + MAX_LINE_LENGTH + 2L);
+        int limit = (int) Math.min(end, from + MAX_LINE_LENGTH + 1L);
         for (int at = Math.max(from, searchedUpTo); at < limit; at++) {
             if (data[at] == '\n') {
                 return at;

@@ -13,6 +13,8 @@ import java.util.List;
  * byte stands for that byte. Single quotes take only {@code \'}. A closing quote must end its word.
  */
 public final class Words {
+    private static final byte VERTICAL_TAB = 11;
+
     private final Bytes line;
     private final ByteArrayOutputStream word = new ByteArrayOutputStream();
     private int at;
@@ -55,13 +57,14 @@ public final class Words {
 
     private Bytes nextWord() throws ProtocolException {
         word.reset();
-        while (!atWordEnd()) {
+        // Redis takes a vertical tab or a form feed for a blank only between words.
+        while (!atWordEnd() || (at < line.length() && (line.get(at) == VERTICAL_TAB || line.get(at) == '\f'))) {
             byte next = line.get(at++);
             if (next == '"' || next == '\'') {
                 readQuoted(next);
-            } else {
-                word.write(next);
+                break;
             }
+            word.write(next);
         }
         return Bytes.wrap(word.toByteArray());
     }
