@@ -115,7 +115,7 @@ public final class ValueCodec {
         try {
             TypedValue<?> value = TypedValue.load(type, fields);
             if (fields instanceof TaggedFields.Reader tagged) {
-                tagged.end();
+                expectEnd(tagged, value);
             }
             return value;
         } catch (UncheckedIOException e) {
@@ -123,6 +123,15 @@ public final class ValueCodec {
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
             String cause = e instanceof MalformedDataException ? e.getMessage() : e.toString();
             throw new MalformedDataException("a value of type '" + type + "' does not load: " + cause, e);
+        }
+    }
+
+    private static void expectEnd(TaggedFields.Reader fields, TypedValue<?> value) {
+        try {
+            fields.end();
+        } catch (RuntimeException e) {
+            value.free();
+            throw e;
         }
     }
 }
