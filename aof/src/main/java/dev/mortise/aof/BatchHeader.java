@@ -33,22 +33,28 @@ record BatchHeader(int length, int checksum) {
      * @throws MalformedDataException if it is ours and damaged
      */
     static @Nullable BatchHeader parse(Bytes line) {
-        if (line.length() < PREFIX.length || !line.slice(0, PREFIX.length).equals(Bytes.wrap(PREFIX))) {
-            if (line.length() >= SIZE && line.get(SIZE - 2) == '\r') {
-                throw damaged();
-            }
-            return null;
+        boolean hasPrefix =
+                line.length() >= PREFIX.length && line.slice(0, PREFIX.length).equals(Bytes.wrap(PREFIX));
+        BatchHeader header = parseFields(line);
+        // Either half marks the line as ours, so damage to the prefix cannot switch off the check of a batch.
+        if (hasPrefix != (header != null)) {
+            throw new MalformedDataException("the line before a batch is damaged");
         }
+        return header;
+    }
+
+    /** Returns null unless all after the prefix is as {@link #writeTo} would have it. */
+    private static @Nullable BatchHeader parseFields(Bytes line) {
         if (line.length() != SIZE - 2) {
-            throw damaged();
+            return null;
         }
         BatchHeader header = new BatchHeader(field(line, 0), field(line, 1));
         byte[] expected = new byte[SIZE];
         header.writeTo(expected, 0);
-        if (header.length < 0 || !line.equals(Bytes.wrap(expected, 0, line.length()))) {
-            throw damaged();
-        }
-        return header;
+        Bytes fields = line.slice(PREFIX.length, line.length());
+        return header.length >= 0 && fields.equals(Bytes.wrap(expected, PREFIX.length, fields.length()))
+                ? header
+                : null;
     }
 
     void writeTo(byte[] target, int at) {
@@ -80,9 +86,5 @@ record BatchHeader(int length, int checksum) {
         CRC32C crc = new CRC32C();
         crc.update(bytes, offset, length);
         return (int) crc.getValue();
-    }
-
-    private static MalformedDataException damaged() {
-        return new MalformedDataException("the line before a batch is damaged");
     }
 }

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,8 +57,12 @@ public record Manifest(@Nullable Part base, List<Part> increments, List<Part> hi
         if (bases.size() > 1 || manifest.parts().isEmpty()) {
             throw new MalformedDataException("it must list at least one file, and at most one base");
         }
-        if (manifest.parts().stream().map(Part::fileName).distinct().count()
-                < manifest.parts().size()) {
+        // History counts too: it is there to be deleted.
+        List<String> names = parts.values().stream()
+                .flatMap(List::stream)
+                .map(Part::fileName)
+                .toList();
+        if (Set.copyOf(names).size() < names.size()) {
             throw new MalformedDataException("it lists a file twice");
         }
         return manifest;
@@ -75,7 +80,7 @@ public record Manifest(@Nullable Part base, List<Part> increments, List<Part> hi
         if (words.size() % 2 != 0 || name == null || sequence < 0 || ofType == null) {
             throw new IllegalArgumentException("expected 'file NAME seq NUMBER type b|i|h'");
         }
-        if (name.isEmpty() || name.chars().anyMatch(c -> c == '/' || c == '\\' || c == 0)) {
+        if (Set.of("", ".", "..").contains(name) || name.chars().anyMatch(c -> c == '/' || c == '\\' || c == 0)) {
             throw new IllegalArgumentException("a file's name must not be empty or a path");
         }
         if (type.equals("i") && !ofType.isEmpty() && ofType.get(ofType.size() - 1).sequence >= sequence) {
