@@ -10,9 +10,34 @@
   </parent>
 
   <artifactId>mortise-benchmarks</artifactId>
-  <description>Measures Mortise beside Redis and Valkey.</description>
+  <description>Measures Mortise beside Redis and Valkey, and its parts with JMH.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.mortise</groupId>
+      <artifactId>mortise-engine</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.mortise</groupId>
+      <artifactId>mortise-types</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.mortise</groupId>
+      <artifactId>mortise-rdb</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.mortise</groupId>
+      <artifactId>mortise-aof</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -27,7 +52,19 @@
 
   <build>
     <plugins>
-      <!-- The class path of bin/race. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <!-- The class path of bin/benchmark-java. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
