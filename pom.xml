@@ -20,6 +20,7 @@
     <module>persistence</module>
     <module>server</module>
     <module>examples</module>
+    <module>tests</module>
     <module>benchmarks</module>
   </modules>
 
