@@ -19,8 +19,10 @@
     <module>types</module>
     <module>persistence</module>
     <module>server</module>
+    <module>embedded</module>
     <module>examples</module>
     <module>tests</module>
+    <module>embedded-tests</module>
     <module>benchmarks</module>
   </modules>
 
