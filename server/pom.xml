@@ -54,7 +54,7 @@
 
   <build>
     <plugins>
-      <!-- The class path of bin/mortise, which takes the jar's age for the time of the last build. -->
+      <!-- The class path of bin/mortise, which takes the age of the server's jar for the time of the last build. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -70,6 +70,26 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
+          <!-- A build overwrites the jar itself in place, which would break a server that runs from it. -->
+          <execution>
+            <id>copy-own-jar</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${project.version}</version>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <overWriteSnapshots>true</overWriteSnapshots>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -79,7 +99,6 @@
         </configuration>
       </plugin>
     </plugins>
-    <finalName>${project.artifactId}</finalName>
     <resources>
       <resource>
         <directory>src/main/resources</directory>
