@@ -2,6 +2,9 @@ package dev.mortise.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Objects;
@@ -14,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Bytes implements Comparable<Bytes> {
     public static final Bytes EMPTY = wrap(new byte[0]);
+
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private final byte[] array;
     private final int offset;
@@ -86,7 +91,25 @@ public final class Bytes implements Comparable<Bytes> {
     }
 
     public void copyTo(byte[] target, int at) {
-        System.arraycopy(array, offset, target, at, length);
+        copy(array, offset, target, at, length);
+    }
+
+    /**
+     * As {@link System#arraycopy} between two arrays. For a few bytes it is faster: the JVM's wide vector moves would also
+     * fetch the cache line after them.
+     */
+    public static void copy(byte[] source, int from, byte[] target, int at, int length) {
+        if (length < Long.BYTES || length > 4 * Long.BYTES || source == target) {
+            System.arraycopy(source, from, target, at, length);
+            return;
+        }
+        int last = length - Long.BYTES;
+        LONGS.set(target, at, (long) LONGS.get(source, from));
+        LONGS.set(target, at + last, (long) LONGS.get(source, from + last));
+        if (length > 2 * Long.BYTES) {
+            LONGS.set(target, at + Long.BYTES, (long) LONGS.get(source, from + Long.BYTES));
+            LONGS.set(target, at + last - Long.BYTES, (long) LONGS.get(source, from + last - Long.BYTES));
+        }
     }
 
     /** Whether these bytes spell the ASCII word, in any letter case. */
@@ -114,9 +137,21 @@ public final class Bytes implements Comparable<Bytes> {
 
     @Override
     public boolean equals(@Nullable Object object) {
-        return object instanceof Bytes other
-                && Arrays.equals(
-                        array, offset, offset + length, other.array, other.offset, other.offset + other.length);
+        return object instanceof Bytes other && other.length == length && isAt(other.array, other.offset);
+    }
+
+    /** Whether an array has these bytes at an index. It spares short ones a vector load, as {@link #copy} does. */
+    public boolean isAt(byte[] other, int at) {
+        if (length < Long.BYTES || length > 8 * Long.BYTES) {
+            return Arrays.equals(array, offset, offset + length, other, at, at + length);
+        }
+        int last = length - Long.BYTES;
+        long difference = (long) LONGS.get(array, offset + last) ^ (long) LONGS.get(other, at + last);
+        difference |= (long) LONGS.get(array, offset) ^ (long) LONGS.get(other, at);
+        for (int i = Long.BYTES; i < last; i += Long.BYTES) {
+            difference |= (long) LONGS.get(array, offset + i) ^ (long) LONGS.get(other, at + i);
+        }
+        return difference == 0;
     }
 
     @Override

@@ -168,7 +168,7 @@ public final class DataType<T> {
          * outgrows the test becomes an object.
          */
         public Builder<T> inlineEncoding(
-                String name, Predicate<T> accepts, Function<T, Bytes> pack, Function<byte[], T> unpack) {
+                String name, Predicate<T> accepts, Function<T, Bytes> pack, Function<Bytes, T> unpack) {
             encodings.add(new Encoding<>(name, accepts, new Encoding.Inline<>(pack, unpack)));
             return this;
         }

@@ -19,8 +19,8 @@ public record Encoding<T>(
     /**
      * The conversions between a value and its bytes. These bytes never reach a file, so their layout is free to change.
      *
-     * @param unpack may keep and change the array that it is given
+     * @param unpack may keep the bytes in the value that it makes, but must not change them
      * @param <T> the class of the values
      */
-    public record Inline<T>(Function<T, Bytes> pack, Function<byte[], T> unpack) {}
+    public record Inline<T>(Function<T, Bytes> pack, Function<Bytes, T> unpack) {}
 }

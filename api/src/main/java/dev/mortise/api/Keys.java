@@ -13,7 +13,7 @@ public interface Keys {
     /** What {@link #deadline} returns for a key that does not exist. */
     long NO_KEY = -2;
 
-    /** Returns a value to look at. It must not be changed in any way: a snapshot may be reading it. */
+    /** Returns a value to look at until the handler returns. It must not be changed in any way: a snapshot may be reading it. */
     <T> @Nullable T read(Bytes key, DataType<T> type);
 
     /** As {@link #read}, with a new value, which is not stored, in place of an absent one. */

@@ -5,9 +5,6 @@ public interface Durability {
     /** What takes the place of a write's reply when {@link #commit} fails. */
     String OUTCOME_UNKNOWN = "MISCONF The log could not be written. The command has run, but may not survive a restart";
 
-    /** Never blocks. */
-    boolean isCommitted(long position);
-
     /** Makes the log safe up to the position, and returns false if it cannot. Call it outside the engine's lock. */
     boolean commit(long position);
 }

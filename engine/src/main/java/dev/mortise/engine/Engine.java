@@ -5,6 +5,7 @@ import dev.mortise.engine.keyspace.EngineLock;
 import dev.mortise.engine.keyspace.Keyspace;
 import dev.mortise.engine.keyspace.Snapshot;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,14 +24,12 @@ public final class Engine {
     private final Journal journal;
     private final ActiveExpiry activeExpiry;
     private final EngineLock lock = new EngineLock();
+    private final Lookahead lookahead;
     private final Statistics statistics = new Statistics();
     private final RandomGenerator random = new SplittableRandom();
     private final AtomicLong lastSessionId = new AtomicLong();
     private Supplier<CompletableFuture<?>> flushAllListener = () -> CompletableFuture.completedFuture(null);
     private boolean closed;
-
-    /** Takes the results of prefetching, so that the compiler cannot drop its loads. */
-    long prefetched;
 
     /** The catalog may grow until data is loaded or the first command runs. */
     public Engine(Catalog catalog, int databaseCount, ValueDumper dumper, InstantSource clock) {
@@ -38,12 +37,18 @@ public final class Engine {
         this.dumper = dumper;
         this.clock = clock;
         this.keyspace = new Keyspace(catalog.types(), databaseCount);
+        this.lookahead = new Lookahead(keyspace);
         this.journal = new Journal(keyspace, dumper, statistics);
         this.activeExpiry = new ActiveExpiry(keyspace, journal, lock, clock);
     }
 
     public Session openSession() {
         return new Session(this, lastSessionId.incrementAndGet());
+    }
+
+    /** Speeds up batches that are about to run, of any sessions, by finding all their keys together. */
+    public void lookAhead(List<Batch> batches) {
+        lock.run(() -> lookahead.load(batches));
     }
 
     /** Makes the cut of a snapshot, which the caller must close. */

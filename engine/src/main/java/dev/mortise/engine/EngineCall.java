@@ -33,13 +33,13 @@ public final class EngineCall implements Call {
     private @Nullable CompletableFuture<Consumer<Reply>> laterReply;
     private boolean closesSession;
 
-    EngineCall(Engine engine, Session session, ReplyBuffer out, boolean replaying) {
+    EngineCall(Engine engine, Session session, BatchKeys batchKeys, ReplyBuffer out, boolean replaying) {
         this.engine = engine;
         this.session = session;
         this.out = out;
         this.replaying = replaying;
         this.effects = new Effects(engine.journal().isLogging());
-        this.keys = new KeyAccess(engine, session, effects, replaying);
+        this.keys = new KeyAccess(engine, session, batchKeys, effects, replaying);
     }
 
     /** Adapts the handler of one of the engine's own commands. */
@@ -75,7 +75,7 @@ public final class EngineCall implements Call {
         }
         engine.statistics().commands++;
         arguments.start(command, request);
-        keys.start(command.writes());
+        keys.start(command.writes(), request);
         command.handler().handle(this);
         if (!out.isComplete() && laterReply == null) {
             throw new IllegalStateException("the handler wrote no reply, or fewer than it announced");

@@ -6,6 +6,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Keys;
+import dev.mortise.api.spi.Request;
 import dev.mortise.api.spi.TypedValue;
 import dev.mortise.engine.keyspace.Contents;
 import dev.mortise.engine.keyspace.Database;
@@ -39,6 +40,8 @@ public final class KeyAccess implements Keys {
     /** The objects that a write command has been given, in case it puts one under another key. */
     private final List<SharedValue> lent = new ArrayList<>();
 
+    private final BatchKeys batchKeys;
+    private byte[] requestArray = {};
     private boolean writable;
 
     /** Always recent enough for the LRU clock, and read again only by a command that needs the time. */
@@ -46,16 +49,20 @@ public final class KeyAccess implements Keys {
 
     private boolean timeIsFrozen;
 
-    KeyAccess(Engine engine, Session session, Effects effects, boolean replaying) {
+    KeyAccess(Engine engine, Session session, BatchKeys batchKeys, Effects effects, boolean replaying) {
         this.engine = engine;
         this.keyspace = engine.keyspace();
         this.session = session;
+        this.batchKeys = batchKeys;
         this.effects = effects;
         this.replaying = replaying;
         this.time = engine.clock().millis();
     }
 
-    void start(boolean mayWrite) {
+    void start(boolean mayWrite, Request request) {
+        if (requestArray != request.array()) { // Storing a reference costs more than comparing it.
+            requestArray = request.array();
+        }
         writable = mayWrite;
         timeIsFrozen = false;
         if (!lent.isEmpty()) {
@@ -87,7 +94,7 @@ public final class KeyAccess implements Keys {
         if (opened != null) {
             return strict ? valueOf(opened, type) : opened.valueIf(type);
         }
-        RedisObject object = find(key, Database.hash(key));
+        RedisObject object = find(key);
         countLookup(object);
         if (object == null || (!strict && !hasType(object, type))) {
             return null;
@@ -97,7 +104,8 @@ public final class KeyAccess implements Keys {
         if (writable && !object.isInline()) {
             lent.add(requireNonNull(database().shared(object)));
         }
-        return database().value(object, type);
+        // Only a write can change a page before the handler returns.
+        return database().value(object, type, writable);
     }
 
     private void countLookup(@Nullable RedisObject object) {
@@ -124,7 +132,7 @@ public final class KeyAccess implements Keys {
         if (opened != null) {
             return valueOf(opened, type);
         }
-        int hash = Database.hash(key);
+        int hash = hash(key);
         RedisObject object = find(key, hash);
         if (object == null && !create) {
             return null;
@@ -139,7 +147,7 @@ public final class KeyAccess implements Keys {
     private <T> OpenValue<T> openExisting(Bytes key, int hash, DataType<T> type, RedisObject object) {
         checkType(object, type);
         Database database = database();
-        T value = database.value(object, type);
+        T value = database.value(object, type, true);
         SharedValue shared = database.shared(object);
         if (shared != null) {
             database.beforeChange(object, hash);
@@ -185,7 +193,7 @@ public final class KeyAccess implements Keys {
 
     /** Stores contents in any database. The key must not be open. */
     public void put(int number, Bytes key, Contents contents, long deadline) {
-        int hash = Database.hash(key);
+        int hash = hash(key);
         keyspace.database(number).store(find(number, key, hash), key, hash, contents, deadline, time);
         effects.keyChanged(number, key);
     }
@@ -194,7 +202,7 @@ public final class KeyAccess implements Keys {
     public boolean delete(Bytes key) {
         checkWritable();
         boolean wasOpen = open.remove(key);
-        int hash = Database.hash(key);
+        int hash = hash(key);
         RedisObject object = find(key, hash);
         if (object != null) {
             database().remove(object, hash);
@@ -265,7 +273,7 @@ public final class KeyAccess implements Keys {
         // Noted first: if the type's code fails below, an object has changed all the same.
         effects.keyChanged(session.database(), opened.key);
         Database database = database();
-        RedisObject old = database.find(opened.key, opened.hash);
+        RedisObject old = record(database, opened.key, opened.hash);
         if (!opened.type.isEmpty(opened.value)) {
             Contents contents = keyspace.encode(opened.type, opened.value, opened.shared);
             database.store(old, opened.key, opened.hash, contents, opened.deadline, time);
@@ -298,7 +306,7 @@ public final class KeyAccess implements Keys {
 
     /** Returns the record of a key in the selected database, unless it has expired. This is not a use of the key. */
     public @Nullable RedisObject find(Bytes key) {
-        return find(key, Database.hash(key));
+        return find(key, hash(key));
     }
 
     private @Nullable RedisObject find(Bytes key, int hash) {
@@ -307,12 +315,20 @@ public final class KeyAccess implements Keys {
 
     /** As {@link #find(Bytes)}, in any database. */
     public @Nullable RedisObject find(int number, Bytes key, int hash) {
-        RedisObject object = keyspace.database(number).find(key, hash);
+        RedisObject object = record(keyspace.database(number), key, hash);
         if (object != null && object.hasDeadline() && !replaying && object.isExpired(now())) {
             engine.journal().expire(number, object, hash);
             return null;
         }
         return object;
+    }
+
+    private int hash(Bytes key) {
+        return batchKeys.hash(batchKeys.entryOf(key, requestArray), key);
+    }
+
+    private @Nullable RedisObject record(Database database, Bytes key, int hash) {
+        return database.find(key, hash, batchKeys.likelyAddress(batchKeys.entryOf(key, requestArray), database));
     }
 
     private boolean hasType(RedisObject object, DataType<?> type) {

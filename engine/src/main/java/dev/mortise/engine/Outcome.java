@@ -8,14 +8,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What became of a batch of requests.
  *
- * @param executed how many ran. The caller passes the rest in again, after it has dealt with these replies
  * @param logPosition the replies must not be sent until the log is safe up to here
  * @param writeReplies where the replies to the logged commands are in the buffer, last first
  * @param laterReply if not null, the last command has not replied yet, and nothing may run in its session until it has
  * @param closes whether the session ends with these replies
  */
 public record Outcome(
-        int executed,
         long logPosition,
         @Nullable Span writeReplies,
         @Nullable CompletableFuture<Consumer<Reply>> laterReply,

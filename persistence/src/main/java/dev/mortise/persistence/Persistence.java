@@ -81,11 +81,6 @@ public final class Persistence implements Durability {
     }
 
     @Override
-    public boolean isCommitted(long position) {
-        return log == null || log.isCommitted(position);
-    }
-
-    @Override
     public boolean commit(long position) {
         return log == null || log.commit(position);
     }

@@ -89,10 +89,10 @@ final class BagModule implements RedisModule {
         return Bytes.wrap(bytes.array());
     }
 
-    private static List<Long> unpack(byte[] packed) {
-        ByteBuffer bytes = ByteBuffer.wrap(packed);
+    private static List<Long> unpack(Bytes packed) {
+        ByteBuffer bytes = ByteBuffer.wrap(packed.toArray());
         return Stream.generate(bytes::getLong)
-                .limit(packed.length / Long.BYTES)
+                .limit(packed.length() / Long.BYTES)
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 

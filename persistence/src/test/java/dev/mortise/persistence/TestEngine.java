@@ -11,7 +11,6 @@ import dev.mortise.rdb.ValueCodec;
 import dev.mortise.types.BuiltInTypes;
 import java.time.Instant;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -36,7 +35,7 @@ final class TestEngine {
 
     Object call(Object... words) {
         ObjectReplies replies = new ObjectReplies();
-        session.execute(List.of(Request.of(words)), replies);
+        session.execute(Request.of(words), replies);
         return replies.result();
     }
 

@@ -105,13 +105,22 @@ public final class RequestParser {
         while (start < end) {
             int before = start;
             Request request = data[start] == '*' ? nextArray() : nextInline();
-            if (request != null || start == before) {
+            if (start < end && (request != null || start == before)) {
+                return request;
+            }
+            if (request != null) {
+                release();
                 return request;
             }
         }
+        release();
+        return null;
+    }
+
+    /** An idle connection keeps no input alive. */
+    private void release() {
         data = NO_BYTES;
         start = cursor = end = searchedUpTo = 0;
-        return null;
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.mortise.resp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.spi.ReplyBuffer;
@@ -178,7 +179,7 @@ public final class RespWriter extends ReplyBuffer {
         reserve((long) MAX_HEADER_LENGTH + length + 2);
         byte[] out = array;
         int at = putHeader(out, size, type, length);
-        System.arraycopy(bytes, offset, out, at, length);
+        Bytes.copy(bytes, offset, out, at, length);
         size = endLine(out, at + length);
     }
 

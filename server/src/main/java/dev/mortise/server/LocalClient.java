@@ -8,7 +8,6 @@ import dev.mortise.engine.Durability;
 import dev.mortise.engine.ObjectReplies;
 import dev.mortise.engine.Outcome;
 import dev.mortise.engine.Session;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,7 @@ final class LocalClient implements Client {
             throw new IllegalStateException("this client is closed");
         }
         ObjectReplies replies = new ObjectReplies();
-        Outcome outcome = session.execute(List.of(Request.of(words)), replies);
+        Outcome outcome = session.execute(Request.of(words), replies);
         if (!durability.commit(outcome.logPosition()) && outcome.writeReplies() != null) {
             throw new CommandException(Durability.OUTCOME_UNKNOWN);
         }

@@ -7,7 +7,7 @@ import java.util.function.LongConsumer;
  * Hands out small blocks of large byte arrays, so that millions of records cost the collector next to nothing.
  *
  * <p>Each page serves one size class and keeps its own free list. A class's pages start small and grow with its use, up
- * to 128 KB, and a page is dropped as soon as it is empty and its class has other room. A block above 16 KB gets a page
+ * to 512 KB, and a page is dropped as soon as it is empty and its class has other room. A block above 16 KB gets a page
  * of its own. An address is a positive number below 2^35: a page number and an offset.
  *
  * <p>The first byte of a free block is zero. An owner that never starts a block with zero can {@link #forEachBlock walk}
@@ -15,7 +15,7 @@ import java.util.function.LongConsumer;
  */
 public final class BlockArena {
     private static final int ALIGNMENT_BITS = 3;
-    private static final int OFFSET_BITS = 14;
+    private static final int OFFSET_BITS = 16;
     private static final int MAX_PAGES = 1 << (HashIndex.VALUE_BITS - OFFSET_BITS);
     private static final int MIN_PAGE_SIZE = 1024;
 
@@ -27,7 +27,10 @@ public final class BlockArena {
     private static final int CLASS_COUNT = sizeClass(MAX_CLASS_SIZE) + 1;
     private static final int NO_PAGE = 0;
     private static final int NO_BLOCK = -1;
-    private static final byte[] NO_BYTES = {};
+    /** Each page ends in this many spare bytes, so that {@link #touchAll} need not wait for its length. */
+    private static final int TOUCHED_LENGTH = 40;
+
+    private static final byte[] NO_BYTES = new byte[TOUCHED_LENGTH];
 
     /** Apart from {@link #pages}, so that reading a block takes one step less. */
     private byte[][] arrays = {NO_BYTES};
@@ -38,6 +41,7 @@ public final class BlockArena {
 
     private final int[] firstPageWithRoom = new int[CLASS_COUNT];
     private final long[] classCapacity = new long[CLASS_COUNT];
+    private int droppedPages;
     private long capacity;
     private long used;
 
@@ -114,12 +118,20 @@ public final class BlockArena {
         return arrays[pageNumber(address)];
     }
 
-    /** Loads the start of a block, as {@link HashIndex#touch} loads a slot. The address may be {@link HashIndex#NONE}. */
-    public int touch(long address) {
-        byte[] array = array(address);
-        int offset = offset(address);
-        // A small record often straddles two cache lines.
-        return offset < array.length ? array[offset] + array[Math.min(offset + 39, array.length - 1)] : 0;
+    /**
+     * Loads the first bytes of many blocks, so that their cache misses overlap. An address may be {@link HashIndex#NONE}. The
+     * result means nothing, but must be used, or the compiler drops the loads.
+     */
+    public long touchAll(long[] addresses, int count) {
+        byte[][] pageArrays = arrays;
+        int sink = 0;
+        for (int i = 0; i < count; i++) {
+            byte[] array = pageArrays[pageNumber(addresses[i])];
+            int offset = offset(addresses[i]);
+            // A small record often straddles two cache lines.
+            sink += array[offset] + array[offset + TOUCHED_LENGTH - 1];
+        }
+        return sink;
     }
 
     /** Where a block starts in its {@link #array}. */
@@ -142,6 +154,11 @@ public final class BlockArena {
         }
     }
 
+    /** Counts the dropped pages. Until it changes, an old address is still that of a block, whether free or not. */
+    public int droppedPages() {
+        return droppedPages;
+    }
+
     /** The bytes in all pages. */
     public long capacity() {
         return capacity;
@@ -159,7 +176,7 @@ public final class BlockArena {
     private int pageWithRoom(int blockSize) {
         int sizeClass = sizeClass(blockSize);
         if (firstPageWithRoom[sizeClass] == NO_PAGE) {
-            long size = Math.max(MIN_PAGE_SIZE, Math.min(MAX_PAGE_SIZE, classCapacity[sizeClass] / 2));
+            long size = Math.max(MIN_PAGE_SIZE, Math.min(MAX_PAGE_SIZE, classCapacity[sizeClass] / 8));
             int number = addPage(blockSize, Math.max(1, (int) size / blockSize));
             classCapacity[sizeClass] += arrays[number].length;
             link(number);
@@ -168,7 +185,7 @@ public final class BlockArena {
     }
 
     private int addPage(int blockSize, int blockCount) {
-        byte[] array = new byte[blockSize * blockCount];
+        byte[] array = new byte[blockSize * blockCount + TOUCHED_LENGTH];
         int number = firstUnusedPage == NO_PAGE ? newPageNumber() : firstUnusedPage;
         Page page = pages[number];
         firstUnusedPage = page.next;
@@ -194,6 +211,7 @@ public final class BlockArena {
     }
 
     private void dropPage(int number) {
+        droppedPages++;
         capacity -= arrays[number].length;
         arrays[number] = NO_BYTES;
         pages[number].neverUsedFrom = 0;

@@ -25,12 +25,16 @@ public final class HashIndex {
     private static final int TAG_BITS = Long.SIZE - VALUE_BITS;
     private static final long VALUE_MASK = (1L << VALUE_BITS) - 1;
     private static final int MIN_SLOTS = 8;
+    private static final int NEAR_SLOTS = 8;
     private static final int SEGMENT_SLOTS = 4096;
 
     /** Bounds the directory when hashes are poor; a segment this deep grows instead of splitting. */
     private static final int MAX_DEPTH = 20;
 
     private Segment[] directory = {new Segment(0, MIN_SLOTS)};
+    /** The slots of each entry of the directory, so that a lookup takes one step less. */
+    private long[][] slotsByPrefix = {directory[0].slots};
+
     private int depth;
     private int segmentsAtFullDepth = 1;
     private long size;
@@ -121,7 +125,7 @@ public final class HashIndex {
      */
     public long find(int hash, int skip) {
         int tag = tag(hash);
-        long[] slots = segment(tag).slots;
+        long[] slots = slotsByPrefix[tag >>> (TAG_BITS - depth)];
         int mask = slots.length - 1;
         int toSkip = skip;
         for (int at = home(tag, mask); ; at = (at + 1) & mask) {
@@ -133,13 +137,43 @@ public final class HashIndex {
     }
 
     /**
-     * Loads the slot that {@link #find} reads first. Doing so for many hashes in a row overlaps their cache misses. The
-     * result means nothing, but must be used, or the compiler drops the load.
+     * Stores {@code find(hash, 0)} for many hashes. It is several times as fast as that call when the index is larger than the
+     * processor's cache: a first pass only loads slots, so that the misses overlap.
+     *
+     * @return a number that means nothing, but must be used, or the compiler drops that pass
      */
-    public long touch(int hash) {
-        int tag = tag(hash);
-        long[] slots = segment(tag).slots;
-        return slots[home(tag, slots.length - 1)];
+    public long findAll(int[] hashes, long[] values, int count) {
+        long[][] arrays = slotsByPrefix;
+        int shift = TAG_BITS - depth;
+        // Known without reading an array's header, which would be one more miss to wait for.
+        int mask = (depth == 0 ? arrays[0].length : SEGMENT_SLOTS) - 1;
+        for (int i = 0; i < count; i++) {
+            int tag = tag(hashes[i]);
+            values[i] = (long) (tag >>> shift) << Integer.SIZE | home(tag, mask);
+        }
+        // The shorter this loop, the more of its loads are under way at once.
+        long sink = 0;
+        for (int i = 0; i < count; i++) {
+            long[] slots = arrays[(int) (values[i] >>> Integer.SIZE)];
+            sink += slots[(int) values[i]] + slots[((int) values[i] + NEAR_SLOTS - 1) & mask];
+        }
+        for (int i = 0; i < count; i++) {
+            long near = findNear(arrays[(int) (values[i] >>> Integer.SIZE)], (int) values[i], tag(hashes[i]));
+            values[i] = near == NONE ? find(hashes[i], 0) : near;
+        }
+        return sink;
+    }
+
+    /** Searches the first slots of a run, where nearly all entries are, with no branch to mispredict. */
+    private static long findNear(long[] slots, int home, int tag) {
+        int mask = slots.length - 1;
+        long found = NONE;
+        for (int i = NEAR_SLOTS - 1; i >= 0; i--) {
+            long value = slots[(home + i) & mask] ^ ((long) tag << VALUE_BITS);
+            long allOnesIfMatch = ((value >>> VALUE_BITS) - 1) >> 63;
+            found ^= (found ^ value) & allOnesIfMatch;
+        }
+        return found;
     }
 
     public void add(int hash, long value) {
@@ -148,7 +182,7 @@ public final class HashIndex {
         Segment segment = segment(tag);
         while (segment.isFull()) {
             if (segment.slots.length < SEGMENT_SLOTS || segment.depth == MAX_DEPTH) {
-                resize(segment, segment.slots.length * 2);
+                resize(segment, tag, segment.slots.length * 2);
             } else {
                 split(segment, tag);
             }
@@ -212,12 +246,13 @@ public final class HashIndex {
         return NONE;
     }
 
-    private void resize(Segment segment, int newSlotCount) {
+    private void resize(Segment segment, int tag, int newSlotCount) {
         long[] entries = segment.slots;
         segment.slots = new long[newSlotCount];
         segment.count = 0;
         segment.addAll(entries);
         slotCount += newSlotCount - entries.length;
+        install(segment, tag);
     }
 
     /** The lower half stays in its array, which has probably reached the old generation and would be garbage there. */
@@ -227,7 +262,7 @@ public final class HashIndex {
         if (lower.depth == depth) {
             Segment[] doubled = new Segment[directory.length * 2];
             Arrays.setAll(doubled, i -> directory[i / 2]);
-            directory = doubled;
+            setDirectory(doubled);
             depth++;
             segmentsAtFullDepth = 0;
         }
@@ -248,7 +283,7 @@ public final class HashIndex {
     private void shrink(Segment segment, int tag) {
         if (segment.depth == 0) {
             if (segment.slots.length > MIN_SLOTS) {
-                resize(segment, segment.slots.length / 2);
+                resize(segment, tag, segment.slots.length / 2);
             }
             return;
         }
@@ -264,7 +299,7 @@ public final class HashIndex {
         if (segmentsAtFullDepth == 0) {
             Segment[] halved = new Segment[directory.length / 2];
             Arrays.setAll(halved, i -> directory[i * 2]);
-            directory = halved;
+            setDirectory(halved);
             depth--;
             segmentsAtFullDepth =
                     (int) Arrays.stream(halved).filter(s -> s.depth == depth).count();
@@ -276,6 +311,12 @@ public final class HashIndex {
         int width = 1 << (depth - segment.depth);
         int first = (tag >>> (TAG_BITS - depth)) & -width;
         Arrays.fill(directory, first, first + width, segment);
+        Arrays.fill(slotsByPrefix, first, first + width, segment.slots);
+    }
+
+    private void setDirectory(Segment[] segments) {
+        directory = segments;
+        slotsByPrefix = Arrays.stream(segments).map(segment -> segment.slots).toArray(long[][]::new);
     }
 
     private Segment segment(int tag) {

@@ -70,7 +70,7 @@ class BlockArenaTest {
     @Test
     void largeBlockTakesItsPageWithIt() {
         allocate(1_000_000);
-        assertEquals(1_000_000, arena.capacity());
+        assertTrue(arena.capacity() >= 1_000_000);
         keepOnly(0);
         assertEquals(0, arena.capacity());
     }
@@ -98,8 +98,8 @@ class BlockArenaTest {
     @Test
     void touchStaysInsideThePage() {
         allocateMany(1000);
-        assertDoesNotThrow(() -> live.forEach(block -> arena.touch(block.address)));
-        assertEquals(0, arena.touch(HashIndex.NONE));
+        assertDoesNotThrow(() -> live.forEach(block -> arena.touchAll(new long[] {block.address}, 1)));
+        assertEquals(0, arena.touchAll(new long[] {HashIndex.NONE}, 1));
     }
 
     private void allocateMany(int count) {

@@ -26,6 +26,7 @@ public class KeyspaceBenchmark extends Microbenchmark {
     private final Contents shortValue = encode(16);
     private final Contents longValue = encode(48);
     private final int[] hashes = new int[BATCH];
+    private final long[] addresses = new long[BATCH];
 
     /** Keys in the order of use. Reading them in sequence keeps the benchmark's own cache misses out of the score. */
     private byte[] script = {};
@@ -57,9 +58,9 @@ public class KeyspaceBenchmark extends Microbenchmark {
     public void findAfterPrefetch(Blackhole sink) {
         nextBatch();
         Arrays.setAll(hashes, i -> Database.hash(batchKey(i)));
-        sink.consume(database.prefetch(hashes, BATCH));
+        sink.consume(database.prefetch(hashes, addresses, BATCH));
         for (int i = 0; i < BATCH; i++) {
-            sink.consume(database.find(batchKey(i), hashes[i]));
+            sink.consume(database.find(batchKey(i), hashes[i], addresses[i]));
         }
     }
 

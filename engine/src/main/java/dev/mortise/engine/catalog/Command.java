@@ -20,7 +20,7 @@ public final class Command {
     private final int arity;
     private final int nameWords;
     private final List<KeySpec> keySpecs;
-    private final int firstKey;
+    private final KeySpec.@Nullable Range leadingKeys;
 
     /** Pairs of first and last position, each counted from the end if negative. */
     private final int[] integerRanges;
@@ -40,7 +40,7 @@ public final class Command {
         ArgumentLayout layout = new ArgumentLayout(nameWords, documentation.arguments());
         this.arity = layout.arity();
         this.keySpecs = layout.keySpecs();
-        this.firstKey = !keySpecs.isEmpty() && keySpecs.get(0) instanceof KeySpec.Range range ? range.first() : 0;
+        this.leadingKeys = !keySpecs.isEmpty() && keySpecs.get(0) instanceof KeySpec.Range range ? range : null;
         this.integerRanges = integers.stream()
                 .flatMapToInt(index -> IntStream.of(layout.first(index), layout.last(index)))
                 .toArray();
@@ -77,9 +77,9 @@ public final class Command {
         return keySpecs;
     }
 
-    /** The position of the first key, or 0 if it has no fixed one. */
-    public int firstKey() {
-        return firstKey;
+    /** The first of its keys that have fixed places. */
+    public KeySpec.@Nullable Range leadingKeys() {
+        return leadingKeys;
     }
 
     public Handler handler() {

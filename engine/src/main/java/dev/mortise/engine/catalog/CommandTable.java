@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.spi.Request;
+import dev.mortise.structures.LittleEndian;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,10 +24,17 @@ public final class CommandTable {
 
     private static final class Slot {
         final byte[] name;
+        final long head;
+        /** The bit that tells the cases apart, in each letter of the head. */
+        final long caseBits;
+
         final Command command;
 
         Slot(byte[] name, Command command) {
             this.name = name;
+            this.head = head(name, 0, name.length);
+            this.caseBits = head
+                    ^ head(new String(name, US_ASCII).toUpperCase(Locale.ROOT).getBytes(US_ASCII), 0, name.length);
             this.command = command;
         }
     }
@@ -97,23 +106,28 @@ public final class CommandTable {
 
     /** Returns the slot that has the name, or the empty one where it belongs. */
     private int slotOf(byte[] array, int offset, int length) {
-        int hash = 0;
-        for (int i = 0; i < length; i++) {
-            hash = 31 * hash + (array[offset + i] | 0x20);
-        }
-        for (int at = (hash * 0x9E3779B9) >>> 16; ; at++) {
+        long head = head(array, offset, length);
+        for (int at = (int) ((((head | 0x2020202020202020L) + length) * 0x9E3779B97F4A7C15L) >>> 40); ; at++) {
             Slot slot = slots[at & (slots.length - 1)];
-            if (slot == null || spells(slot.name, array, offset, length)) {
+            if (slot == null || ((head | slot.caseBits) == slot.head && restSpells(slot.name, array, offset, length))) {
                 return at & (slots.length - 1);
             }
         }
     }
 
-    private static boolean spells(byte[] name, byte[] array, int offset, int length) {
+    /** The first eight bytes of a name, which are all of most, as one number. */
+    private static long head(byte[] array, int offset, int length) {
+        long word = array.length - offset >= Long.BYTES
+                ? LittleEndian.getLong(array, offset)
+                : LittleEndian.getLong(Arrays.copyOfRange(array, offset, offset + Long.BYTES), 0);
+        return length >= Long.BYTES ? word : word & ((1L << (Byte.SIZE * length)) - 1);
+    }
+
+    private static boolean restSpells(byte[] name, byte[] array, int offset, int length) {
         if (name.length != length) {
             return false;
         }
-        for (int i = 0; i < length; i++) {
+        for (int i = Long.BYTES; i < length; i++) {
             int actual = array[offset + i];
             if (actual != name[i] && (name[i] < 'a' || actual != name[i] - ('a' - 'A'))) {
                 return false;

@@ -18,8 +18,12 @@ public sealed interface KeySpec {
     record Range(int first, int last, int step) implements KeySpec {
         @Override
         public int[] positions(Request request) {
-            int end = last < 0 ? request.size() + last : Math.min(last, request.size() - 1);
+            int end = lastPosition(request);
             return IntStream.iterate(first, i -> i <= end, i -> i + step).toArray();
+        }
+
+        public int lastPosition(Request request) {
+            return last < 0 ? request.size() + last : Math.min(last, request.size() - 1);
         }
     }
 

@@ -9,6 +9,7 @@ import dev.mortise.api.spi.TypedValue;
 import dev.mortise.structures.BlockArena;
 import dev.mortise.structures.HashIndex;
 import dev.mortise.structures.SeededHash;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * running snapshot the old state before each change.
  */
 public final class Database {
+    private static final AtomicInteger SERIAL_NUMBERS = new AtomicInteger();
+
+    private final int serialNumber = SERIAL_NUMBERS.incrementAndGet();
     private final HashIndex index = new HashIndex();
     private final BlockArena arena = new BlockArena();
     private final Deadlines deadlines = new Deadlines();
@@ -37,35 +41,40 @@ public final class Database {
 
     /** Returns a key's record, expired or not. */
     public @Nullable RedisObject find(Bytes key, int hash) {
+        return find(key, hash, HashIndex.NONE);
+    }
+
+    /** As {@link #find(Bytes, int)}, trying first an address that {@link #prefetch} gave under the same {@link #layout}. */
+    public @Nullable RedisObject find(Bytes key, int hash, long likelyAddress) {
+        long address = likelyAddress == HashIndex.NONE ? index.find(hash, 0) : likelyAddress;
+        if (address == HashIndex.NONE) {
+            return null;
+        }
+        RedisObject object = objectAt(address);
+        return object.isRecordOf(key) ? object : search(key, hash);
+    }
+
+    private @Nullable RedisObject search(Bytes key, int hash) {
         for (int skip = 0; ; skip++) {
             long address = index.find(hash, skip);
-            if (address == HashIndex.NONE) {
-                return null;
-            }
-            RedisObject object = objectAt(address);
-            if (object.hasKey(key)) {
+            RedisObject object = address == HashIndex.NONE ? null : objectAt(address);
+            if (object == null || object.isRecordOf(key)) {
                 return object;
             }
         }
     }
 
+    /** While this stays the same, the address of a record remains that of a record or of a free block. */
+    public long layout() {
+        return (long) serialNumber << 32 | Integer.toUnsignedLong(arena.droppedPages());
+    }
+
     /**
-     * Loads the index slots and then the records of many keys, so that their cache misses overlap instead of each command
-     * waiting for its own. The result means nothing, but must be used, or the compiler drops the loads.
+     * Loads the index slots and then the records of many keys, so that their cache misses overlap, and stores each key's likely
+     * address. The result means nothing, but must be used, or the compiler drops the loads.
      */
-    public long prefetch(int[] hashes, int count) {
-        long sink = 0;
-        for (int i = 0; i < count; i++) {
-            sink += index.touch(hashes[i]);
-        }
-        long[] addresses = new long[count];
-        for (int i = 0; i < count; i++) {
-            addresses[i] = index.find(hashes[i], 0);
-        }
-        for (long address : addresses) {
-            sink += arena.touch(address);
-        }
-        return sink;
+    public long prefetch(int[] hashes, long[] addresses, int count) {
+        return index.findAll(hashes, addresses, count) + arena.touchAll(addresses, count);
     }
 
     /**
@@ -133,14 +142,19 @@ public final class Database {
         return object.isInline() ? null : handles.get(object.handle());
     }
 
-    /** The value of a record that has this type: its object, or one unpacked from its bytes. */
+    /**
+     * The value of a record that has this type: its object, or one unpacked from its bytes.
+     *
+     * @param detached whether an unpacked value must stay valid when the database changes
+     */
     @SuppressWarnings("unchecked")
-    public <T> T value(RedisObject object, DataType<T> type) {
+    public <T> T value(RedisObject object, DataType<T> type, boolean detached) {
         return object.isInline()
-                ? TypeTable.unpack(type, object)
+                ? TypeTable.unpack(type, object, detached)
                 : (T) handles.get(object.handle()).typed().value();
     }
 
+    /** A value to look at before the next change. */
     public TypedValue<?> value(RedisObject object) {
         SharedValue shared = shared(object);
         return shared == null ? TypeTable.unpackTyped(types.typeOf(object), object) : shared.typed();
@@ -148,7 +162,7 @@ public final class Database {
 
     /** What another record needs to have the same value. An object is shared, not copied. */
     public Contents contents(RedisObject object) {
-        Bytes inline = object.isInline() ? Bytes.wrap(object.payload()) : null;
+        Bytes inline = object.isInline() ? object.payload().copy() : null;
         return new Contents(object.typeTag(), object.encodingTag(), inline, shared(object));
     }
 

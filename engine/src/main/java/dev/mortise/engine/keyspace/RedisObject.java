@@ -4,7 +4,6 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Keys;
 import dev.mortise.structures.LittleEndian;
-import java.util.Arrays;
 
 /**
  * A view of one key's record, valid until that key changes.
@@ -124,16 +123,15 @@ public final class RedisObject {
         return Bytes.wrap(page, offset + keyStart(keyLength()), keyLength());
     }
 
-    boolean hasKey(Bytes key) {
+    /** False for a free block too. */
+    boolean isRecordOf(Bytes key) {
         int length = keyLength();
-        int start = offset + keyStart(length);
-        return Arrays.equals(page, start, start + length, key.array(), key.offset(), key.offset() + key.length());
+        return typeTag() != 0 && length == key.length() && key.isAt(page, offset + keyStart(length));
     }
 
-    /** A copy of the inline value. */
-    byte[] payload() {
-        int start = payloadStart();
-        return Arrays.copyOfRange(page, start, start + payloadLength());
+    /** A view of the inline value. */
+    Bytes payload() {
+        return Bytes.wrap(page, payloadStart(), payloadLength());
     }
 
     int handle() {

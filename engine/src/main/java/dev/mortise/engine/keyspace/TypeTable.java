@@ -50,13 +50,13 @@ public final class TypeTable {
     }
 
     /** Unpacks a record's inline value. */
-    static <T> T unpack(DataType<T> type, RedisObject object) {
+    static <T> T unpack(DataType<T> type, RedisObject object, boolean detached) {
         Encoding.Inline<T> inline =
                 requireNonNull(type.encodings().get(object.encodingTag()).inline());
-        return inline.unpack().apply(object.payload());
+        return inline.unpack().apply(detached ? object.payload().copy() : object.payload());
     }
 
     static <T> TypedValue<T> unpackTyped(DataType<T> type, RedisObject object) {
-        return new TypedValue<>(type, unpack(type, object));
+        return new TypedValue<>(type, unpack(type, object, false));
     }
 }

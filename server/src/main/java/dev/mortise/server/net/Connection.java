@@ -2,12 +2,14 @@ package dev.mortise.server.net;
 
 import dev.mortise.api.Reply;
 import dev.mortise.api.spi.Request;
+import dev.mortise.engine.Batch;
 import dev.mortise.engine.Outcome;
 import dev.mortise.engine.Session;
 import dev.mortise.resp.ProtocolException;
 import dev.mortise.resp.RequestParser;
 import dev.mortise.resp.RespWriter;
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
@@ -30,24 +32,27 @@ import org.slf4j.LoggerFactory;
 final class Connection extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
+    /** More input than this runs at once, while it is in the cache, rather than at the end of the turn. */
+    private static final int MAX_DEFERRED_BYTES = 8 * 1024;
+
+    private final Channel channel;
     private final Session session;
-    /** Shared by the connections of an event loop, so it stays in the cache. */
-    private final RespWriter out;
-
+    private final Turn turn;
     private final Outbox outbox;
+    private final Batch batch;
     private final RequestParser parser = RequestParser.forClient();
-    /** Parsed, and left over from a batch that ended early. */
-    private List<Request> leftOver = List.of();
-
     private @Nullable String protocolError;
     private boolean inputEnded;
+    private boolean awaitsTurn;
     private boolean awaitsReply;
     private boolean closing;
 
-    Connection(Session session, RespWriter out, Outbox outbox) {
+    Connection(Channel channel, Session session, Turn turn) {
+        this.channel = channel;
         this.session = session;
-        this.out = out;
-        this.outbox = outbox;
+        this.turn = turn;
+        this.outbox = new Outbox(channel, turn);
+        this.batch = new Batch(session);
     }
 
     @Override
@@ -58,96 +63,119 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 parser.feed(input);
             }
         } catch (ProtocolException e) {
-            LOG.warn("Closing the connection from {}: {}", context.channel().remoteAddress(), e.getMessage());
+            LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), e.getMessage());
             protocolError = e.getMessage();
         } finally {
             input.release();
         }
-        runRequests(context);
-    }
-
-    @Override
-    public void channelReadComplete(ChannelHandlerContext context) {
-        outbox.flush();
+        if (parser.buffered() > MAX_DEFERRED_BYTES) {
+            run();
+        } else {
+            runLater();
+        }
     }
 
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
-        if (context.channel().isWritable()) {
-            context.executor().execute(() -> resume(context));
-        }
+        runLater();
     }
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         if (event instanceof ChannelInputShutdownEvent) {
             inputEnded = true;
-            resume(context);
+            run();
         }
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (!(cause instanceof IOException)) {
-            LOG.error("Closing the connection from {}", context.channel().remoteAddress(), cause);
+        if (cause instanceof IOException) {
+            inputEnded = true; // What has arrived still runs: a client may write and leave without its replies.
+            runLater();
+        } else {
+            abort(cause);
         }
-        closing = true;
-        context.close();
     }
 
-    private void resume(ChannelHandlerContext context) {
+    private void runLater() {
+        if (!awaitsTurn) {
+            awaitsTurn = true;
+            turn.runLater(this);
+        }
+    }
+
+    /** Returns the batch that {@link #run} starts with. */
+    Batch prepare() {
+        awaitsTurn = false;
         try {
-            runRequests(context);
-            outbox.flush();
+            refill();
         } catch (RuntimeException | Error e) {
-            exceptionCaught(context, e);
+            abort(e);
         }
+        return batch;
     }
 
-    private void runRequests(ChannelHandlerContext context) {
-        while (!closing && !awaitsReply && context.channel().isWritable()) {
-            List<Request> batch = leftOver.isEmpty() ? parseBatch() : leftOver;
-            if (batch.isEmpty()) {
-                closeIfEnded();
-                return;
-            }
-            out.clear();
-            Outcome outcome = session.execute(batch, out);
-            if (outcome.executed() < batch.size() || !leftOver.isEmpty()) {
-                leftOver = List.copyOf(batch.subList(outcome.executed(), batch.size()));
-            }
-            outbox.add(out, outcome.logPosition(), outcome.writeReplies());
-            CompletableFuture<Consumer<Reply>> laterReply = outcome.laterReply();
-            if (laterReply != null) {
-                awaitsReply = true;
-                laterReply.thenAcceptAsync(
-                        reply -> {
-                            send(reply);
-                            awaitsReply = false;
-                            resume(context);
-                        },
-                        context.executor());
-            } else if (outcome.closes()) {
-                close();
-            }
-        }
-    }
-
-    private List<Request> parseBatch() {
-        List<Request> batch = new ArrayList<>(Math.min(Session.MAX_BATCH, 1 + parser.buffered() / 24));
+    /** Runs all the requests that can run now. */
+    void run() {
         try {
-            while (protocolError == null && batch.size() < Session.MAX_BATCH) {
+            while (mayRun() && refill()) {
+                RespWriter out = turn.scratch();
+                Outcome outcome = session.execute(batch, out);
+                outbox.add(out, outcome.logPosition(), outcome.writeReplies());
+                follow(outcome);
+            }
+            if (mayRun()) {
+                closeIfEnded();
+            }
+        } catch (RuntimeException | Error e) {
+            abort(e);
+        }
+    }
+
+    private boolean mayRun() {
+        return !closing && !awaitsReply && (channel.isWritable() || !channel.isActive());
+    }
+
+    private void follow(Outcome outcome) {
+        CompletableFuture<Consumer<Reply>> laterReply = outcome.laterReply();
+        if (laterReply != null) {
+            awaitsReply = true;
+            laterReply.thenAcceptAsync(
+                    reply -> {
+                        send(reply);
+                        awaitsReply = false;
+                        runLater();
+                    },
+                    channel.eventLoop());
+        } else if (outcome.closes()) {
+            close();
+        }
+    }
+
+    /** Returns whether the batch has a request to run. */
+    private boolean refill() {
+        if (batch.isDone() && parser.buffered() > 0) {
+            batch.fill(parseRequests());
+        }
+        return !batch.isDone();
+    }
+
+    private List<Request> parseRequests() {
+        List<Request> requests = new ArrayList<>(Math.min(Batch.MAX_REQUESTS, 1 + parser.buffered() / 24));
+        try {
+            while (protocolError == null && requests.size() < Batch.MAX_REQUESTS) {
                 Request request = parser.next();
                 if (request == null) {
                     break;
                 }
                 checkNotHttp(request);
-                batch.add(request);
+                requests.add(request);
             }
         } catch (ProtocolException e) {
             protocolError = e.getMessage();
         }
-        return batch;
+        return requests;
     }
 
     /** A web page can make a browser post to loopback, and the lines of its body would run as inline commands. */
@@ -170,7 +198,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void send(Consumer<Reply> reply) {
-        out.clear();
+        RespWriter out = turn.scratch();
         out.startReply(session.protocol());
         reply.accept(out);
         outbox.add(out, 0, null);
@@ -179,5 +207,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void close() {
         closing = true;
         outbox.closeWhenSent();
+    }
+
+    private void abort(Throwable cause) {
+        LOG.error("Closing the connection from {}", channel.remoteAddress(), cause);
+        closing = true;
+        channel.close();
     }
 }

@@ -5,7 +5,6 @@ import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
 import dev.mortise.engine.Durability;
 import dev.mortise.engine.Engine;
-import dev.mortise.resp.RespWriter;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
@@ -111,8 +110,7 @@ public final class Listener implements AutoCloseable {
     }
 
     private ServerBootstrap bootstrap(EventLoopGroup loops, List<BindAddress> addresses) {
-        RespWriter scratch = new RespWriter();
-        GroupCommit groupCommit = new GroupCommit(loops.next(), durability);
+        Turn turn = new Turn(loops.next(), engine, durability);
         return new ServerBootstrap()
                 .group(loops)
                 .option(ChannelOption.AUTO_READ, false)
@@ -135,9 +133,7 @@ public final class Listener implements AutoCloseable {
                         connectionsReceived.incrementAndGet();
                         clientCount.incrementAndGet();
                         channel.closeFuture().addListener(closed -> clientCount.decrementAndGet());
-                        channel.pipeline()
-                                .addLast(new Connection(
-                                        engine.openSession(), scratch, new Outbox(channel, groupCommit)));
+                        channel.pipeline().addLast(new Connection(channel, engine.openSession(), turn));
                     }
                 });
     }

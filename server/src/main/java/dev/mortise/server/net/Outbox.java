@@ -21,47 +21,36 @@ final class Outbox {
     private record Held(ByteBuf replies, long logPosition, Outcome.@Nullable Span writeReplies) {}
 
     private final Channel channel;
-    private final GroupCommit groupCommit;
+    private final Turn turn;
     private final ArrayDeque<Held> held = new ArrayDeque<>();
     private long unsentBytes;
 
-    Outbox(Channel channel, GroupCommit groupCommit) {
+    Outbox(Channel channel, Turn turn) {
         this.channel = channel;
-        this.groupCommit = groupCommit;
+        this.turn = turn;
     }
 
     /** Takes the replies out of the writer. */
     void add(RespWriter out, long logPosition, Outcome.@Nullable Span writeReplies) {
         ByteBuf replies = channel.alloc().directBuffer(out.position()).writeBytes(out.array(), 0, out.position());
         unsentBytes += out.position();
-        if (held.isEmpty() && groupCommit.durability().isCommitted(logPosition)) {
-            channel.write(replies, channel.voidPromise());
-        } else {
-            if (held.isEmpty()) {
-                groupCommit.enqueue(this);
-            }
-            held.add(new Held(replies, logPosition, writeReplies));
+        if (held.isEmpty()) {
+            turn.sendLater(this);
         }
+        held.add(new Held(replies, logPosition, writeReplies));
         if (unsentBytes > MAX_UNSENT_BYTES) {
             release();
-        }
-    }
-
-    /** Sends the replies, unless some are waiting for the log. */
-    void flush() {
-        if (held.isEmpty() && unsentBytes > 0) {
-            unsentBytes = 0;
-            channel.flush();
         }
     }
 
     /** Waits for the log, and sends everything. */
     void release() {
         for (Held next = held.poll(); next != null; next = held.poll()) {
-            boolean safe = groupCommit.durability().commit(next.logPosition);
+            boolean safe = turn.durability().commit(next.logPosition);
             channel.write(safe ? next.replies : withWritesFailed(next), channel.voidPromise());
         }
-        flush();
+        unsentBytes = 0;
+        channel.flush();
     }
 
     void closeWhenSent() {

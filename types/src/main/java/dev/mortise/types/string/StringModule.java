@@ -12,9 +12,9 @@ public final class StringModule implements RedisModule {
     private static final int RDB_STRING = 0;
 
     public static final DataType<StringValue> TYPE = DataType.of("string", StringValue::new)
-            .inlineEncoding("int", StringValue::isInteger, StringValue::bytes, StringValue::adopt)
-            .inlineEncoding("embstr", StringValue::isShort, StringValue::bytes, StringValue::adopt)
-            .inlineEncoding("raw", StringValue::fitsInline, StringValue::bytes, StringValue::adoptRaw)
+            .inlineEncoding("int", StringValue::isInteger, StringValue::bytes, StringValue::view)
+            .inlineEncoding("embstr", StringValue::isShort, StringValue::bytes, StringValue::view)
+            .inlineEncoding("raw", StringValue::fitsInline, StringValue::bytes, StringValue::rawView)
             .encoding("raw")
             .memory(StringValue::memory)
             .copy(StringValue::copy)

@@ -42,19 +42,21 @@ public final class StringValue {
 
     /** A value with these bytes. A short one only looks at them, as it is about to be copied into its record. */
     public static StringValue of(Bytes bytes) {
-        return bytes.length() > Encoding.MAX_INLINE_LENGTH
-                ? adopt(bytes.toArray())
-                : new StringValue(bytes.array(), bytes.offset(), bytes.length(), false);
+        return bytes.length() > Encoding.MAX_INLINE_LENGTH ? adopt(bytes.toArray()) : view(bytes);
+    }
+
+    static StringValue view(Bytes bytes) {
+        return new StringValue(bytes.array(), bytes.offset(), bytes.length(), false);
+    }
+
+    static StringValue rawView(Bytes bytes) {
+        StringValue value = view(bytes);
+        value.raw = true;
+        return value;
     }
 
     static StringValue adopt(byte[] array) {
         return new StringValue(array, 0, array.length, true);
-    }
-
-    static StringValue adoptRaw(byte[] array) {
-        StringValue value = adopt(array);
-        value.raw = true;
-        return value;
     }
 
     /** A view that is valid until the next edit. */
@@ -113,7 +115,8 @@ public final class StringValue {
     }
 
     StringValue copy() {
-        StringValue copy = adoptRaw(bytes().toArray());
+        StringValue copy = adopt(bytes().toArray());
+        copy.raw = true;
         copy.edited = edited;
         return copy;
     }

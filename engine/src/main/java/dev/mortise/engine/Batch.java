@@ -1,0 +1,69 @@
+package dev.mortise.engine;
+
+import dev.mortise.api.spi.Request;
+import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.catalog.CommandTable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Requests of one session that are waiting to run, with their commands and the hashes of their keys. Filling it needs no
+ * lock, and it can be filled again once it is done.
+ */
+public final class Batch {
+    /** The most requests that are worth a batch; more would only hold the lock longer. */
+    public static final int MAX_REQUESTS = 128;
+
+    private final Session session;
+    private final BatchKeys keys = new BatchKeys();
+    private List<Request> requests = List.of();
+    private @Nullable Command[] commands = {};
+    private int next;
+
+    public Batch(Session session) {
+        this.session = session;
+    }
+
+    public Batch fill(List<Request> newRequests) {
+        CommandTable table = session.commandTable();
+        @Nullable Command[] found = new Command[newRequests.size()];
+        keys.clear(found.length);
+        for (int i = 0; i < found.length; i++) {
+            Request request = newRequests.get(i);
+            Command command = table.find(request);
+            found[i] = command;
+            keys.add(i, request, command == null ? null : command.leadingKeys());
+        }
+        requests = newRequests;
+        commands = found;
+        next = 0;
+        return this;
+    }
+
+    public boolean isDone() {
+        return next == commands.length;
+    }
+
+    public int keyCount() {
+        return keys.count();
+    }
+
+    Session session() {
+        return session;
+    }
+
+    BatchKeys keys() {
+        return keys;
+    }
+
+    /** Runs the next request, and returns whether it was logged. */
+    boolean runNext(EngineCall call) {
+        int index = next++;
+        Request request = requests.get(index);
+        keys.moveTo(index);
+        if (isDone()) {
+            requests = List.of(); // An idle connection must not keep a large request alive.
+        }
+        return call.run(commands[index], request);
+    }
+}
