@@ -22,7 +22,8 @@ public record ScanOptions(long cursor, @Nullable Bytes pattern, int count) {
     public static long readCursor(Arguments args) {
         Bytes word = args.next();
         try {
-            return Long.parseUnsignedLong(word.length() > 64 ? "" : new String(word.toArray(), US_ASCII));
+            return Long.parseUnsignedLong(
+                    word.length() > 64 ? "" : new String(word.toArray(), US_ASCII).stripLeading());
         } catch (NumberFormatException e) {
             throw new CommandException("ERR invalid cursor");
         }

@@ -29,6 +29,7 @@ public final class RequestParser {
 
     private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 16;
     private static final int MAX_WORDS_ALLOCATED_AHEAD = 64;
+    private static final int MAX_LEAP = 4 * 1024 * 1024;
     private static final int INCOMPLETE = Integer.MIN_VALUE;
     private static final int INVALID = INCOMPLETE + 1;
     private static final byte[] NO_BYTES = {};
@@ -83,9 +84,10 @@ public final class RequestParser {
         if (needed > maxBuffered) {
             throw new ProtocolException("more than " + maxBuffered + " bytes of requests are waiting");
         }
-        // Doubling keeps a long request linear. It stops early at the end of a last word, to spare a huge one.
-        long doubled =
-                wordCount - wordsParsed == 1 && awaitedSize >= needed ? Math.min(2L * kept, awaitedSize) : 2L * kept;
+        // Doubling keeps a long request linear. Towards the end of a last word the steps are longer, and stop exactly
+        // there.
+        boolean inLastWord = wordCount - wordsParsed == 1 && awaitedSize >= needed;
+        long doubled = inLastWord ? Math.min(awaitedSize, 2L * kept + Math.min(MAX_LEAP, 16 * needed)) : 2L * kept;
         byte[] larger = new byte[(int) Math.min(maxBuffered, Math.max(needed, doubled))];
         System.arraycopy(data, start, larger, 0, kept);
         data = larger;

@@ -91,14 +91,15 @@ public final class Database {
         boolean inPlace = old != null && BlockArena.blockSize(old.size()) == BlockArena.blockSize(size);
         long address = inPlace ? requireNonNull(old).address() : arena.allocate(size);
         SharedValue shared = contents.shared();
-        int handle = shared == null ? 0 : handles.add(shared);
+        boolean keepsObject = shared != null && old != null && shared == shared(old);
+        int handle = keepsObject ? requireNonNull(old).handle() : shared == null ? 0 : handles.add(shared);
         if (deadline != Keys.NO_DEADLINE) {
             deadlines.add(BlockArena.pageNumber(address), deadline);
         }
         if (old == null) {
             index.add(hash, address);
         } else {
-            forget(old);
+            forget(old, keepsObject);
         }
         byte[] page = arena.array(address);
         int offset = BlockArena.offset(address);
@@ -116,12 +117,12 @@ public final class Database {
     public void remove(RedisObject object, int hash) {
         beforeChange(object, hash);
         index.remove(hash, object.address());
-        forget(object);
+        forget(object, false);
         arena.free(object.address());
     }
 
-    private void forget(RedisObject object) {
-        if (!object.isInline()) {
+    private void forget(RedisObject object, boolean keepsObject) {
+        if (!object.isInline() && !keepsObject) {
             handles.remove(object.handle());
         }
         if (object.hasDeadline()) {

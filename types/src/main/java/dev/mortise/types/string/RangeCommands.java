@@ -43,7 +43,7 @@ final class RangeCommands {
         Bytes tail = call.args().next();
         Bytes old = read(call, key);
         if (old == null) {
-            call.keys().put(key, TYPE, StringValue.of(tail));
+            call.keys().put(key, TYPE, StringValue.ofArgument(tail));
             call.reply().integer(tail.length());
         } else {
             edit(call, key, old.length(), tail);

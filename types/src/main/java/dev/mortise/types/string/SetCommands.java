@@ -65,7 +65,7 @@ final class SetCommands {
         if (call.args().hasNext()) {
             setWithOptions(call, key, value);
         } else {
-            call.keys().put(key, TYPE, StringValue.of(value));
+            call.keys().put(key, TYPE, StringValue.ofArgument(value));
             call.reply().ok();
         }
     }
@@ -116,7 +116,7 @@ final class SetCommands {
     }
 
     private static void store(Call call, Bytes key, Bytes value, long deadline) {
-        call.keys().put(key, TYPE, StringValue.of(value), deadline);
+        call.keys().put(key, TYPE, StringValue.ofArgument(value), deadline);
         if (deadline == Keys.NO_DEADLINE) {
             call.logAs("SET", key, value);
         } else {
@@ -156,7 +156,11 @@ final class SetCommands {
 
     private static void putPairs(Call call) {
         while (call.args().hasNext()) {
-            call.keys().put(call.args().next(), TYPE, StringValue.of(call.args().next()));
+            call.keys()
+                    .put(
+                            call.args().next(),
+                            TYPE,
+                            StringValue.ofArgument(call.args().next()));
         }
     }
 }

@@ -40,9 +40,15 @@ public final class StringValue {
         this.owned = owned;
     }
 
-    /** A value with these bytes. A short one only looks at them, as it is about to be copied into its record. */
+    /** A value with a copy of these bytes. */
     public static StringValue of(Bytes bytes) {
-        return bytes.length() > Encoding.MAX_INLINE_LENGTH ? adopt(bytes.toArray()) : view(bytes);
+        return adopt(bytes.toArray());
+    }
+
+    /** An argument never changes, so it is copied only if it would keep a much larger array alive. A short one goes inline. */
+    static StringValue ofArgument(Bytes bytes) {
+        boolean fillsItsArray = bytes.array().length - bytes.length() <= bytes.length() / 8;
+        return bytes.length() <= Encoding.MAX_INLINE_LENGTH || fillsItsArray ? view(bytes) : of(bytes);
     }
 
     static StringValue view(Bytes bytes) {
