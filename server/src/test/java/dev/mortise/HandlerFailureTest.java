@@ -32,11 +32,21 @@ class HandlerFailureTest extends OnDisk {
 
     @Test
     void writesStopWhenTheStateCannotBeLogged() {
-        try (Mortise db = start()) {
+        try (Mortise db = start("save", "3600 1")) {
             run(db, "C.ADD k 1");
             assertContains("MISCONF", error(db, "C.CRASH k " + (CounterModule.UNSAVABLE - 1)));
             assertContains("Writes are stopped", error(db, "SET other 1"));
             assertEquals(CounterModule.UNSAVABLE, run(db, "C.GET k"));
+        }
+        assertEquals(1L, run("C.GET k"));
+    }
+
+    @Test
+    void withoutALogABrokenValueDoesNotReplaceTheDump() {
+        try (Mortise db = start("appendonly", "no")) {
+            run(db, "C.ADD k 1", "SAVE");
+            assertContains("MISCONF", error(db, "C.CRASH k " + (CounterModule.UNSAVABLE - 1)));
+            assertContains("Writes are stopped", error(db, "SAVE"));
         }
         assertEquals(1L, run("C.GET k"));
     }

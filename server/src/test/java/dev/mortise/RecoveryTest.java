@@ -101,6 +101,8 @@ class RecoveryTest extends OnDisk {
         byte[] bytes = Files.readAllBytes(logFile(base));
         Files.write(logFile(base), Arrays.copyOf(bytes, bytes.length - 3));
         assertRefusedUntouched(base);
+        Files.write(logFile(base), new byte[0]);
+        assertRefusedUntouched(base);
     }
 
     @Test

@@ -61,17 +61,16 @@ class SavingTest extends OnDisk {
     }
 
     @Test
-    void afterAFailedSaveWritesAndShutdownAreRefusedUntilOneSucceeds() {
+    void afterAFailedBackgroundSaveWritesAreRefusedUntilARetrySucceeds() throws Exception {
         try (Mortise db = start("appendonly", "no", "save", "3600 1")) {
             run(db, "C.ADD k " + CounterModule.UNSAVABLE);
             assertEquals("ERR Errors trying to SHUTDOWN. Check logs.", error(db, "SHUTDOWN"));
+            run(db, "SET a 1", "BGSAVE");
+            awaitInfo(db, "rdb_last_bgsave_status:err");
             assertContains("MISCONF", error(db, "SET a 1"));
-            run(
-                    db,
-                    "CONFIG SET stop-writes-on-bgsave-error no",
-                    "DEL k",
-                    "SAVE",
-                    "CONFIG SET stop-writes-on-bgsave-error yes");
+            run(db, "CONFIG SET stop-writes-on-bgsave-error no", "DEL k", "CONFIG SET stop-writes-on-bgsave-error yes");
+            now.addAndGet(5000);
+            awaitInfo(db, "rdb_last_bgsave_status:ok");
             assertEquals("OK", run(db, "SET a 1"));
         }
     }

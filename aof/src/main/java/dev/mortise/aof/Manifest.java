@@ -29,8 +29,18 @@ public record Manifest(@Nullable Part base, List<Part> increments, List<Part> hi
 
     public static final String FILE_NAME = PREFIX + ".manifest";
 
-    /** One file of the log. */
-    public record Part(String fileName, long sequence) {}
+    /**
+     * One file of the log.
+     *
+     * @param size what a base that we wrote must measure, or {@link #ANY_SIZE}. Redis and Valkey ignore it
+     */
+    public record Part(String fileName, long sequence, long size) {
+        public static final long ANY_SIZE = -1;
+
+        public Part(String fileName, long sequence) {
+            this(fileName, sequence, ANY_SIZE);
+        }
+    }
 
     /**
      * Reads a manifest's text.
@@ -86,7 +96,7 @@ public record Manifest(@Nullable Part base, List<Part> increments, List<Part> hi
         if (type.equals("i") && !ofType.isEmpty() && ofType.get(ofType.size() - 1).sequence >= sequence) {
             throw new IllegalArgumentException("the increments are out of order");
         }
-        ofType.add(new Part(name, sequence));
+        ofType.add(new Part(name, sequence, Numbers.parseOr(Bytes.of(fields.getOrDefault("size", "")), Part.ANY_SIZE)));
     }
 
     /** The files to load, in order. */
@@ -121,6 +131,7 @@ public record Manifest(@Nullable Part base, List<Part> increments, List<Part> hi
     }
 
     private static void appendLine(StringBuilder text, Part part, String type) {
-        text.append("file " + Words.quote(part.fileName) + " seq " + part.sequence + " type " + type + "\n");
+        text.append("file " + Words.quote(part.fileName) + " seq " + part.sequence + " type " + type);
+        text.append(part.size == Part.ANY_SIZE ? "\n" : " size " + part.size + "\n");
     }
 }

@@ -47,7 +47,7 @@ public final class DataType<T> {
     private final List<Encoding<T>> encodings;
     private final ToLongFunction<T> memory;
     private final @Nullable UnaryOperator<T> copier;
-    private final Consumer<T> finalizer;
+    private final @Nullable Consumer<T> finalizer;
     private final Predicate<T> emptiness;
     private final @Nullable Rewriter<T> rewriter;
     private final int version;
@@ -124,8 +124,14 @@ public final class DataType<T> {
         return rewriter;
     }
 
+    public boolean hasFreeHook() {
+        return finalizer != null;
+    }
+
     public void free(T value) {
-        finalizer.accept(value);
+        if (finalizer != null) {
+            finalizer.accept(value);
+        }
     }
 
     public void save(T value, ValueWriter out) {
@@ -153,7 +159,7 @@ public final class DataType<T> {
         private String lastEncoding = "raw";
         private @Nullable ToLongFunction<T> memory;
         private @Nullable UnaryOperator<T> copier;
-        private Consumer<T> finalizer = value -> {};
+        private @Nullable Consumer<T> finalizer;
         private Predicate<T> emptiness = value -> false;
         private @Nullable Rewriter<T> rewriter;
 
@@ -200,7 +206,10 @@ public final class DataType<T> {
             return this;
         }
 
-        /** Runs once for each value that was kept as an object, when no key or snapshot has it any more. */
+        /**
+         * Runs once for each value that was kept as an object, when no key or snapshot has it any more, and for each that the engine
+         * created or copied for a command and did not keep.
+         */
         public Builder<T> free(Consumer<T> finalizer) {
             this.finalizer = finalizer;
             return this;

@@ -17,10 +17,7 @@ public interface Keys {
     <T> @Nullable T read(Bytes key, DataType<T> type);
 
     /** As {@link #read}, with a new value, which is not stored, in place of an absent one. */
-    default <T> T readOrNew(Bytes key, DataType<T> type) {
-        T value = read(key, type);
-        return value == null ? type.create() : value;
-    }
+    <T> T readOrNew(Bytes key, DataType<T> type);
 
     /** As {@link #read}, but a key of another type counts as absent. */
     <T> @Nullable T readIfType(Bytes key, DataType<T> type);

@@ -16,6 +16,7 @@ final class Effects {
     private long changeCount;
     private boolean unrepeatable;
     private boolean resultOnly;
+    private boolean failed;
 
     Effects(boolean logging) {
         this.logging = logging;
@@ -31,11 +32,12 @@ final class Effects {
         }
         unrepeatable = false;
         resultOnly = false;
+        failed = false;
     }
 
     void keyChanged(int database, Bytes key) {
         changeCount++;
-        if (logging) {
+        if (logging || failed) {
             changedKeys.add(new ChangedKey(database, key));
         }
     }
@@ -52,6 +54,12 @@ final class Effects {
 
     /** Neither the command nor what the handler asked to log would repeat what happened. */
     void markResultOnly() {
+        resultOnly = true;
+    }
+
+    /** The handler threw. With or without a log, what it leaves must be seen to load. */
+    void markFailed() {
+        failed = true;
         resultOnly = true;
     }
 

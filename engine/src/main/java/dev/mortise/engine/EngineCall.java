@@ -64,6 +64,7 @@ public final class EngineCall implements Call {
             replaceReply(replyStart, "MISCONF The command left a value that cannot be logged; see the server's log");
         }
         effects.clear();
+        keys.freeTemporaries();
         engine.keyspace().ledger().freeUnreferenced();
         return changed && engine.journal().isLogging();
     }
@@ -72,6 +73,9 @@ public final class EngineCall implements Call {
         command.check(request);
         if (command.writes() && !replaying) {
             engine.journal().checkWritable();
+            if (command.grows()) {
+                engine.keyspace().ledger().checkRoom();
+            }
         }
         engine.statistics().commands++;
         arguments.start(command, request);
@@ -84,7 +88,7 @@ public final class EngineCall implements Call {
     }
 
     private void fail(int replyStart, Request request, Throwable failure) {
-        effects.markResultOnly();
+        effects.markFailed();
         keys.abort();
         if (failure instanceof CommandException error) {
             replaceReply(replyStart, error.getMessage());

@@ -19,6 +19,8 @@ import org.slf4j.LoggerFactory;
 public final class Journal {
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
 
+    private record Entry(int database, Request command) {}
+
     private final Keyspace keyspace;
     private final ValueDumper dumper;
     private final Statistics statistics;
@@ -45,6 +47,11 @@ public final class Journal {
     /** How many changes there have been since the start. */
     public long changeCount() {
         return changeCount;
+    }
+
+    /** Whether a command has left a value that cannot be saved and loaded. */
+    public boolean isOutOfStep() {
+        return outOfStep != null;
     }
 
     boolean isLogging() {
@@ -87,21 +94,11 @@ public final class Journal {
      */
     boolean record(int database, Request request, Effects effects) {
         changeCount += effects.changeCount();
-        if (log == null) {
-            return true;
-        }
         try {
-            List<Request> replacements = effects.replacements();
-            if (effects.needsStateLogged()) {
-                logState(log, effects);
-            } else if (replacements == null) {
-                log.append(database, request);
-            } else {
-                for (Request replacement : replacements) {
-                    log.append(database, replacement);
-                }
+            List<Entry> state = effects.needsStateLogged() ? describeState(effects) : null;
+            if (log != null) {
+                append(log, database, request, effects.replacements(), state);
             }
-            log.endUnit();
             return true;
         } catch (RuntimeException | Error e) {
             LOG.error(
@@ -109,14 +106,29 @@ public final class Journal {
                     request.word(0).quoted(),
                     e);
             outOfStep = "MISCONF Writes are stopped, as a command left a value that cannot be logged (" + e
-                    + "). A restart returns to the state before that command.";
+                    + "). A restart returns to what is on disk.";
             return false;
         }
     }
 
-    /** Logs the changed keys as they are now, once all are seen to load. */
-    private void logState(ChangeLog target, Effects effects) {
-        record Entry(int database, Request command) {}
+    private static void append(
+            ChangeLog log,
+            int database,
+            Request request,
+            @Nullable List<Request> replacements,
+            @Nullable List<Entry> state) {
+        if (state != null) {
+            state.forEach(entry -> log.append(entry.database(), entry.command()));
+        } else if (replacements != null) {
+            replacements.forEach(replacement -> log.append(database, replacement));
+        } else {
+            log.append(database, request);
+        }
+        log.endUnit();
+    }
+
+    /** The commands that give the changed keys their present values, each of which is seen to load. */
+    private List<Entry> describeState(Effects effects) {
         List<Entry> entries = new ArrayList<>();
         for (Effects.ChangedKey changed : new LinkedHashSet<>(effects.changedKeys())) {
             RedisObject object =
@@ -124,7 +136,7 @@ public final class Journal {
             entries.add(new Entry(
                     changed.database(), object == null ? Request.of("DEL", changed.key()) : restore(changed, object)));
         }
-        entries.forEach(entry -> target.append(entry.database(), entry.command()));
+        return entries;
     }
 
     private Request restore(Effects.ChangedKey changed, RedisObject object) {

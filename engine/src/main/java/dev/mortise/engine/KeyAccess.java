@@ -36,6 +36,7 @@ public final class KeyAccess implements Keys {
     private final boolean replaying;
 
     private final OpenValues open = new OpenValues();
+    private final Temporaries temporaries = new Temporaries();
 
     /** The objects that a write command has been given, in case it puts one under another key. */
     private final List<SharedValue> lent = new ArrayList<>();
@@ -82,6 +83,12 @@ public final class KeyAccess implements Keys {
     @Override
     public <T> @Nullable T read(Bytes key, DataType<T> type) {
         return read(key, type, true);
+    }
+
+    @Override
+    public <T> T readOrNew(Bytes key, DataType<T> type) {
+        T value = read(key, type);
+        return value == null ? temporaries.add(type, type.create()) : value;
     }
 
     @Override
@@ -138,7 +145,7 @@ public final class KeyAccess implements Keys {
             return null;
         }
         OpenValue<T> value = object == null
-                ? new OpenValue<>(key, hash, type, type.create(), null, NO_DEADLINE)
+                ? new OpenValue<>(key, hash, type, temporaries.add(type, type.create()), null, NO_DEADLINE)
                 : openExisting(key, hash, type, object);
         open.add(value);
         return value.value;
@@ -152,7 +159,8 @@ public final class KeyAccess implements Keys {
         if (shared != null) {
             database.beforeChange(object, hash);
             if (shared.references() > 1) {
-                return new OpenValue<>(key, hash, type, copy(type, value), null, object.deadline());
+                return new OpenValue<>(
+                        key, hash, type, temporaries.add(type, copy(type, value)), null, object.deadline());
             }
             lent.add(shared);
         }
@@ -177,9 +185,21 @@ public final class KeyAccess implements Keys {
             delete(key);
             return;
         }
-        Contents contents = keyspace.encode(type, value, lent.isEmpty() ? null : holderOf(value));
+        Contents contents = encode(type, value, lent.isEmpty() ? null : holderOf(value));
         open.remove(key);
         put(session.database(), key, contents, deadline < NO_DEADLINE ? 0 : deadline);
+    }
+
+    private <T> Contents encode(DataType<T> type, T value, @Nullable SharedValue holder) {
+        Contents contents = keyspace.encode(type, value, holder);
+        if (contents.shared() != null) {
+            temporaries.keep(value);
+        }
+        return contents;
+    }
+
+    void freeTemporaries() {
+        temporaries.freeAll();
     }
 
     private @Nullable SharedValue holderOf(Object value) {
@@ -275,7 +295,7 @@ public final class KeyAccess implements Keys {
         Database database = database();
         RedisObject old = record(database, opened.key, opened.hash);
         if (!opened.type.isEmpty(opened.value)) {
-            Contents contents = keyspace.encode(opened.type, opened.value, opened.shared);
+            Contents contents = encode(opened.type, opened.value, opened.shared);
             database.store(old, opened.key, opened.hash, contents, opened.deadline, time);
         } else if (old != null) {
             database.remove(old, opened.hash);

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** How the saves, or the rewrites, have gone. After a failure the automatic ones wait, longer each time. */
 final class JobHistory {
     private static final long FIRST_RETRY_MILLIS = 1000;
+    private static final long URGENT_RETRY_MILLIS = 5000;
     private static final long LAST_RETRY_MILLIS = 60_000;
 
     private long successes;
@@ -30,8 +31,9 @@ final class JobHistory {
         retryMillis = Math.min(LAST_RETRY_MILLIS, Math.max(FIRST_RETRY_MILLIS, 2 * retryMillis));
     }
 
-    boolean mayTryAt(long now) {
-        return Math.abs(now - failedAtMillis) >= retryMillis;
+    /** An urgent job is one that writes are refused for. */
+    boolean mayTryAt(long now, boolean urgent) {
+        return Math.abs(now - failedAtMillis) >= Math.min(retryMillis, urgent ? URGENT_RETRY_MILLIS : retryMillis);
     }
 
     long successes() {

@@ -78,11 +78,14 @@ final class Jobs {
     /** Starts what the save points or the log's growth call for. */
     void startDue(SavePoints savePoints) {
         long now = engine.clock().millis();
-        if (running == null && storage.isRewriteDue() && rewrites.mayTryAt(now)) {
+        boolean saveIsDue = savePoints.isDue((now - saves.lastSuccessMillis()) / 1000, unsavedChanges())
+                || (saves.failure() != null && !savePoints.isEmpty());
+        if (running != null || engine.journal().isOutOfStep()) {
+            return;
+        }
+        if (storage.isRewriteDue() && rewrites.mayTryAt(now, storage.isLogBroken())) {
             start(Kind.REWRITE);
-        } else if (running == null
-                && savePoints.isDue((now - saves.lastSuccessMillis()) / 1000, unsavedChanges())
-                && saves.mayTryAt(now)) {
+        } else if (saveIsDue && saves.mayTryAt(now, true)) {
             start(Kind.BACKGROUND_SAVE);
         }
     }
@@ -172,7 +175,11 @@ final class Jobs {
         } catch (IOException | RuntimeException | Error e) {
             String cause = e instanceof StorageException ? requireNonNull(e.getMessage()) : e.toString();
             LOG.error("The {} failed. The files from before it are kept", name, e);
-            end(() -> history.failed(engine.clock().millis(), cause));
+            end(() -> {
+                if (job.kind != Kind.SAVE) { // Its client is told. As in Redis, that stops no writes.
+                    history.failed(engine.clock().millis(), cause);
+                }
+            });
             job.done.completeExceptionally(new CommandException("ERR the " + name + " failed: " + cause));
         }
     }

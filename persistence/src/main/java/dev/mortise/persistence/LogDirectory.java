@@ -94,7 +94,11 @@ final class LogDirectory {
             Files.deleteIfExists(DurableFiles.draftOf(pathOf(manifest.nextBase(rdb))));
         }
         deleteHistory();
-        return increments.isEmpty() ? addIncrement() : new LogFile(pathOf(increments.get(increments.size() - 1)));
+        return increments.isEmpty() ? addIncrement() : new LogFile(lastIncrement());
+    }
+
+    Path lastIncrement() {
+        return pathOf(manifest.increments().get(manifest.increments().size() - 1));
     }
 
     LogFile addIncrement() throws IOException {
@@ -106,8 +110,9 @@ final class LogDirectory {
 
     /** Writes a base that takes the place of every file but the last increment. */
     void replaceBase(boolean rdb, DurableFiles.Content content) throws IOException {
-        Manifest.Part base = manifest.nextBase(rdb);
-        DurableFiles.write(pathOf(base), content);
+        Manifest.Part next = manifest.nextBase(rdb);
+        DurableFiles.write(pathOf(next), content);
+        Manifest.Part base = new Manifest.Part(next.fileName(), next.sequence(), Files.size(pathOf(next)));
         List<Manifest.Part> increments = manifest.increments();
         List<Manifest.Part> kept = increments.subList(Math.max(0, increments.size() - 1), increments.size());
         publish(new Manifest(

@@ -165,9 +165,12 @@ public final class Persistence implements Durability {
             if (log != null && !log.commitAll() && (log.needsRewrite() || save != FinalSave.NEVER)) {
                 await(Jobs.Kind.REWRITE);
             }
+            // No save can succeed after a command has left a broken value, and the log has all that came before it.
+            boolean logAlone = log != null && engine.lock().call(engine.journal()::isOutOfStep);
             if (save == FinalSave.ALWAYS
                     || (save == FinalSave.IF_CONFIGURED
-                            && !settings.savePoints.get().isEmpty())) {
+                            && !settings.savePoints.get().isEmpty()
+                            && !logAlone)) {
                 await(Jobs.Kind.SAVE);
             }
         } catch (CommandException e) {

@@ -101,13 +101,20 @@ final class Recovery {
             if (!DurableFiles.isPresent(file)) {
                 throw new StorageException(file + " is listed in " + Manifest.FILE_NAME + ", but is missing");
             }
+            long size = Files.size(file);
+            if (part.size() == Manifest.Part.ANY_SIZE
+                    ? size == 0 && part.fileName().endsWith(".rdb")
+                    : size != part.size()) {
+                throw new StorageException(
+                        file + " has " + size + " bytes, which is not what was written, so it is damaged");
+            }
             // A crash can tear only the file that was written last, and a base is complete before it is listed.
-            if (torn != null && (Files.size(file) > 0 || isBase(torn))) {
+            if (torn != null && (size > 0 || isBase(torn))) {
                 throw new StorageException("cannot load " + torn + " at offset " + tornAt
                         + ": the file is cut short, and is not the end of the log");
             }
             long whole = loader.loadLogPart(file);
-            if (whole < Files.size(file)) {
+            if (whole < size) {
                 torn = file;
                 tornAt = whole;
             }

@@ -79,7 +79,9 @@ final class Storage implements Closeable {
     /** Replaces the log's files by a base as of now and the commands after it. */
     void rewriteLog(BooleanSupplier cancelled) throws IOException {
         AppendLog running = requireNonNull(log);
-        LogFile next = logDirectory.addIncrement();
+        // A log that waits for its rewrite writes nothing, so one attempt's empty file serves the next.
+        boolean reuses = running.needsRewrite() && Files.size(logDirectory.lastIncrement()) == 0;
+        LogFile next = reuses ? new LogFile(logDirectory.lastIncrement()) : logDirectory.addIncrement();
         Snapshot snapshot;
         try {
             snapshot = running.switchTo(next, engine::beginSnapshot);
@@ -116,7 +118,11 @@ final class Storage implements Closeable {
         boolean grown = percentage > 0
                 && logSize() > settings.rewriteMinSize.get()
                 && logSize() >= logSizeAfterRewrite * (1 + percentage / 100.0);
-        return log != null && (grown || log.needsRewrite());
+        return log != null && (grown || isLogBroken());
+    }
+
+    boolean isLogBroken() {
+        return log != null && log.needsRewrite();
     }
 
     @Override

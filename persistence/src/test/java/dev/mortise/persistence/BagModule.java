@@ -21,25 +21,22 @@ import java.util.stream.Stream;
 
 /** Two list types that between them use every optional part of the API, with commands that misbehave on request. */
 final class BagModule implements RedisModule {
-    /** Objects that a key has held and whose free hook has not run. */
+    /** Objects that were created, copied or held by a key, and whose free hook has not run. */
     final Set<List<Long>> live = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
 
     final List<String> faults = new CopyOnWriteArrayList<>();
 
     final DataType<List<Long>> full = base("fullbag-1")
             .inlineEncoding("packed", bag -> bag.size() <= 3, BagModule::pack, BagModule::unpack)
-            .copy(ArrayList::new)
+            .copy(bag -> track(new ArrayList<>(bag)))
             .rewrite((key, bag, out) -> bag.forEach(item -> out.emit("FULL.ADD", key, item)))
             .codec(0, BagModule::save, BagModule::load);
     final DataType<List<Long>> bare = base("barebag-1").codec(0, BagModule::save, BagModule::load);
 
     private DataType.Builder<List<Long>> base(String name) {
-        return DataType.<List<Long>>of(name, ArrayList::new)
+        return DataType.<List<Long>>of(name, () -> track(new ArrayList<>()))
                 .emptyWhen(List::isEmpty)
-                .memory(bag -> {
-                    live.add(bag);
-                    return 16L * bag.size();
-                })
+                .memory(bag -> 16L * track(bag).size())
                 .free(bag -> {
                     if (bag.contains(Long.MIN_VALUE)) {
                         faults.add("freed twice");
@@ -47,6 +44,11 @@ final class BagModule implements RedisModule {
                     live.remove(bag);
                     bag.add(Long.MIN_VALUE); // Shows in any later use.
                 });
+    }
+
+    private List<Long> track(List<Long> bag) {
+        live.add(bag);
+        return bag;
     }
 
     @Override

@@ -17,6 +17,7 @@ public final class Command {
     private final Documentation documentation;
     private final Set<CommandFlag> flags;
     private final boolean writes;
+    private final boolean grows;
     private final int arity;
     private final int nameWords;
     private final List<KeySpec> keySpecs;
@@ -36,6 +37,7 @@ public final class Command {
         this.documentation = documentation;
         this.flags = flags;
         this.writes = flags.contains(CommandFlag.WRITE);
+        this.grows = writes && !flags.contains(CommandFlag.SHRINKS);
         this.nameWords = name.contains("|") ? 2 : 1;
         ArgumentLayout layout = new ArgumentLayout(nameWords, documentation.arguments());
         this.arity = layout.arity();
@@ -62,6 +64,11 @@ public final class Command {
 
     public boolean writes() {
         return writes;
+    }
+
+    /** Whether it may need more memory. */
+    public boolean grows() {
+        return grows;
     }
 
     /** The number of words with the name, negated if that is only the least. */

@@ -1,5 +1,6 @@
 package dev.mortise.engine.commands;
 
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Reply;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.catalog.Command;
@@ -38,7 +39,12 @@ final class CommandInfo {
 
     private static List<String> flags(Command command) {
         List<String> flags = new ArrayList<>();
-        command.flags().forEach(flag -> flags.add(flag.name().toLowerCase(Locale.ROOT)));
+        command.flags().stream()
+                .filter(flag -> flag != CommandFlag.SHRINKS)
+                .forEach(flag -> flags.add(flag.name().toLowerCase(Locale.ROOT)));
+        if (command.grows()) {
+            flags.add(1, "denyoom");
+        }
         if (!command.documentation().module().equals(Catalog.BUILT_IN)) {
             flags.add("module");
         }

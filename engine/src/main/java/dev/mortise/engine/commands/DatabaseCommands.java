@@ -1,6 +1,7 @@
 package dev.mortise.engine.commands;
 
 import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.api.CommandFlag.SHRINKS;
 import static dev.mortise.engine.EngineCall.handler;
 
 import dev.mortise.api.Arguments;
@@ -24,16 +25,18 @@ final class DatabaseCommands {
                 .summary("Counts the keys of the database.")
                 .run(handler(call -> call.reply().integer(call.keys().database().size())));
         registry.write("FLUSHDB")
+                .flags(SHRINKS)
                 .syntax("[ASYNC|SYNC]")
                 .summary("Deletes every key of the database.")
                 .run(handler(DatabaseCommands::flushOne));
         registry.write("FLUSHALL")
+                .flags(SHRINKS)
                 .syntax("[ASYNC|SYNC]")
                 .summary("Deletes every key of every database.")
                 .run(handler(DatabaseCommands::flushAll));
         registry.write("SWAPDB")
                 .syntax("index1:integer index2:integer")
-                .flags(FAST)
+                .flags(FAST, SHRINKS)
                 .summary("Swaps the keys of two databases.")
                 .run(handler(DatabaseCommands::swap));
     }

@@ -1,6 +1,7 @@
 package dev.mortise.engine.commands;
 
 import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.api.CommandFlag.SHRINKS;
 
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
@@ -42,7 +43,7 @@ final class ExpiryCommands {
         register(registry, "PEXPIREAT", "PEXPIRETIME", Expiry.PXAT, "milliseconds:unix-time", "in Unix milliseconds");
         registry.write("PERSIST")
                 .key("key")
-                .flags(FAST)
+                .flags(FAST, SHRINKS)
                 .summary("Removes a key's deadline.")
                 .run(call ->
                         call.reply().integer(call.keys().persist(call.args().next())));
@@ -53,7 +54,7 @@ final class ExpiryCommands {
         registry.write(setter)
                 .key("key")
                 .syntax(amount + " [NX|XX|GT|LT]")
-                .flags(FAST)
+                .flags(FAST, SHRINKS)
                 .summary("Sets a key's deadline, " + unit + ".")
                 .run(call -> expire(call, form));
         registry.read(getter)

@@ -1,6 +1,7 @@
 package dev.mortise.engine.commands;
 
 import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.api.CommandFlag.SHRINKS;
 import static dev.mortise.engine.EngineCall.handler;
 
 import dev.mortise.api.Arguments;
@@ -19,10 +20,14 @@ final class KeyCommands {
     private KeyCommands() {}
 
     static void register(Registry registry) {
-        registry.write("DEL").keys("key").summary("Deletes keys.").run(KeyCommands::delete);
+        registry.write("DEL")
+                .flags(SHRINKS)
+                .keys("key")
+                .summary("Deletes keys.")
+                .run(KeyCommands::delete);
         registry.write("UNLINK")
                 .keys("key")
-                .flags(FAST)
+                .flags(FAST, SHRINKS)
                 .summary("Deletes keys.")
                 .run(KeyCommands::delete);
         registry.read("EXISTS")
@@ -41,6 +46,7 @@ final class KeyCommands {
                 .summary("Names the type of a key's value.")
                 .run(handler(KeyCommands::type));
         registry.write("RENAME")
+                .flags(SHRINKS)
                 .key("key")
                 .key("newkey")
                 .summary("Renames a key, replacing any of the new name.")
@@ -48,7 +54,7 @@ final class KeyCommands {
         registry.write("RENAMENX")
                 .key("key")
                 .key("newkey")
-                .flags(FAST)
+                .flags(FAST, SHRINKS)
                 .summary("Renames a key if the new name is free.")
                 .run(handler(call -> rename(call, false)));
         registry.write("COPY")
@@ -60,7 +66,7 @@ final class KeyCommands {
         registry.write("MOVE")
                 .key("key")
                 .integer("db")
-                .flags(FAST)
+                .flags(FAST, SHRINKS)
                 .summary("Moves a key to another database.")
                 .run(handler(KeyCommands::move));
     }

@@ -27,11 +27,14 @@ public final class Database {
     private final Deadlines deadlines = new Deadlines();
     private final HandleTable handles;
     private final TypeTable types;
+    private final ValueLedger ledger;
+    private long reportedMemory;
     private @Nullable Capture capture;
     private boolean retired;
 
     Database(TypeTable types, ValueLedger ledger) {
         this.types = types;
+        this.ledger = ledger;
         this.handles = new HandleTable(ledger);
     }
 
@@ -112,6 +115,14 @@ public final class Database {
             index.replace(hash, old.address(), address);
             arena.free(old.address());
         }
+        if (!inPlace) {
+            reportMemory(arena.capacity() + index.memory());
+        }
+    }
+
+    private void reportMemory(long bytes) {
+        ledger.addTableMemory(bytes - reportedMemory);
+        reportedMemory = bytes;
     }
 
     public void remove(RedisObject object, int hash) {
@@ -119,6 +130,7 @@ public final class Database {
         index.remove(hash, object.address());
         forget(object, false);
         arena.free(object.address());
+        reportMemory(arena.capacity() + index.memory());
     }
 
     private void forget(RedisObject object, boolean keepsObject) {
@@ -228,6 +240,7 @@ public final class Database {
     /** Gives up the values of a database that has been replaced, once no snapshot needs them. */
     void retire() {
         retired = true;
+        reportMemory(0);
         if (capture == null) {
             handles.clear();
         }

@@ -1,5 +1,6 @@
 package dev.mortise.engine.keyspace;
 
+import dev.mortise.api.CommandException;
 import dev.mortise.api.spi.TypedValue;
 import java.util.ArrayDeque;
 import org.slf4j.Logger;
@@ -9,8 +10,25 @@ import org.slf4j.LoggerFactory;
 public final class ValueLedger {
     private static final Logger LOG = LoggerFactory.getLogger(ValueLedger.class);
 
+    /** The rest is for garbage, requests, replies and snapshots. A JVM whose heap is full can do nothing at all. */
+    private static final long MAX_DATA_BYTES =
+            (long) (0.7 * Math.max(Runtime.getRuntime().maxMemory() - (24 << 20), 1 << 20));
+
     private final ArrayDeque<SharedValue> unreferenced = new ArrayDeque<>();
     private long memory;
+    private long tableMemory;
+
+    /** Notes a change in the memory of the databases' pages and indexes. */
+    void addTableMemory(long bytes) {
+        tableMemory += bytes;
+    }
+
+    /** Ends a command that may need memory if the data has reached its share of the heap. */
+    public void checkRoom() {
+        if (memory + tableMemory > MAX_DATA_BYTES) {
+            throw new CommandException("OOM command not allowed when the data nearly fills the Java heap.");
+        }
+    }
 
     void retain(SharedValue value) {
         if (value.references++ == 0) {

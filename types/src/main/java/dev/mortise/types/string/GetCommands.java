@@ -1,6 +1,7 @@
 package dev.mortise.types.string;
 
 import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.api.CommandFlag.SHRINKS;
 import static dev.mortise.types.string.StringModule.TYPE;
 import static dev.mortise.types.string.StringModule.read;
 
@@ -26,13 +27,13 @@ final class GetCommands {
                 .run(GetCommands::length);
         registry.write("GETDEL")
                 .key("key")
-                .flags(FAST)
+                .flags(FAST, SHRINKS)
                 .summary("Returns a string and deletes its key.")
                 .run(GetCommands::getAndDelete);
         registry.write("GETEX")
                 .key("key")
                 .syntax("[" + ExpiryOption.SYNTAX + "|PERSIST]")
-                .flags(FAST)
+                .flags(FAST, SHRINKS)
                 .summary("Returns a string and changes its deadline.")
                 .run(GetCommands::getAndExpire);
     }
