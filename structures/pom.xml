@@ -11,4 +11,12 @@
 
   <artifactId>mortise-structures</artifactId>
   <description>Tables, trees and allocators that know nothing of keys or commands.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.mortise</groupId>
+      <artifactId>mortise-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
 </project>

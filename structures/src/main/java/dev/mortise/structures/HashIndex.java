@@ -31,7 +31,8 @@ public final class HashIndex {
     /** Bounds the directory when hashes are poor; a segment this deep grows instead of splitting. */
     private static final int MAX_DEPTH = 20;
 
-    private Segment[] directory = {new Segment(0, MIN_SLOTS)};
+    private Object owner = new Object();
+private Segment[] directory = {new Segment(owner, 0, new long[MIN_SLOTS])};
     /** The slots of each entry of the directory, so that a lookup takes one step less. */
     private long[][] slotsByPrefix = {directory[0].slots};
 
@@ -42,14 +43,18 @@ public final class HashIndex {
 
     /** Holds the entries whose tags share their top {@code depth} bits. */
     private static final class Segment {
-        long[] slots;
-        int depth;
-        int count;
+        /** The index that may change it. Any other must copy it first. */
+final Object owner;
 
-        Segment(int depth, int slotCount) {
-            this.depth = depth;
-            this.slots = new long[slotCount];
-        }
+long[] slots;
+int depth;
+int count;
+
+Segment(Object owner, int depth, long[] slots) {
+    this.owner = owner;
+    this.depth = depth;
+    this.slots = slots;
+}
 
         boolean isFull() {
             return count >= slots.length - 1 - slots.length / 7;
@@ -74,11 +79,11 @@ public final class HashIndex {
         }
 
         /** Visits the entries whose tags are in a range, and returns how many they are. */
-        int visit(int fromTag, int toTag, LongConsumer visitor) {
+        int visit(int fromTag, int toTag, EntryVisitor visitor) {
             int visited = 0;
             for (long entry : slots) {
                 if (Integer.compareUnsigned(tagOf(entry) - fromTag, toTag - fromTag) < 0 && entry != 0) {
-                    visitor.accept(entry & VALUE_MASK);
+                    visitor.visit(tagOf(entry) << (Integer.SIZE - TAG_BITS), entry & VALUE_MASK);
                     visited++;
                 }
             }
@@ -110,7 +115,26 @@ public final class HashIndex {
         }
     }
 
-    public long size() {
+    /** Takes an entry, with as much of its hash as the index keeps: see {@link #cannotTellApart}. */
+@FunctionalInterface
+public interface EntryVisitor {
+    void visit(int hash, long value);
+}
+
+/** An independent copy, which shares each segment until either index writes to it. */
+public HashIndex copy() {
+    HashIndex copy = new HashIndex();
+    copy.directory = directory.clone();
+    copy.slotsByPrefix = slotsByPrefix.clone();
+    copy.depth = depth;
+    copy.segmentsAtFullDepth = segmentsAtFullDepth;
+    copy.size = size;
+    copy.slotCount = slotCount;
+    owner = new Object();
+    return copy;
+}
+
+public long size() {
         return size;
     }
 
@@ -179,8 +203,8 @@ public final class HashIndex {
     public void add(int hash, long value) {
         long entry = entry(hash, value);
         int tag = tag(hash);
-        Segment segment = segment(tag);
-        while (segment.isFull()) {
+        Segment segment = ownSegment(tag);
+while (segment.isFull()) {
             if (segment.slots.length < SEGMENT_SLOTS || segment.depth == MAX_DEPTH) {
                 resize(segment, tag, segment.slots.length * 2);
             } else {
@@ -194,15 +218,15 @@ public final class HashIndex {
 
     /** Changes the value of an entry that exists. */
     public void replace(int hash, long oldValue, long newValue) {
-        Segment segment = segment(tag(hash));
+        Segment segment = ownSegment(tag(hash));
         segment.slots[segment.slotOf(entry(hash, oldValue))] = entry(hash, newValue);
     }
 
     /** Removes an entry that exists. */
     public void remove(int hash, long value) {
         int tag = tag(hash);
-        Segment segment = segment(tag);
-        segment.remove(entry(hash, value));
+        Segment segment = ownSegment(tag);
+segment.remove(entry(hash, value));
         size--;
         if (segment.count < segment.slots.length / 5) {
             shrink(segment, tag);
@@ -215,7 +239,10 @@ public final class HashIndex {
      * <p>A cursor is a position among the hashes, not the slots, so an entry that is present throughout is visited exactly
      * once, whatever changes between calls. The visitor must not change the index.
      */
-    public long scan(long cursor, int count, LongConsumer visitor) {
+    public long scan(long cursor, int count, LongConsumer visitor) { return scanEntries(cursor, count, (hash, value) -> visitor.accept(value)); }
+
+/** As {@link #scan}, with the hashes. */
+public long scanEntries(long cursor, int count, EntryVisitor visitor) {
         int at = cursor < 0 || cursor > END ? END : (int) cursor;
         for (long wanted = count; wanted > 0 && at < END; ) {
             Segment segment = segment(at);
@@ -229,7 +256,10 @@ public final class HashIndex {
         return at == END ? 0 : at;
     }
 
-    /** Whether a scan that has reached the cursor is done with this hash. */
+    /** Whether two hashes are the same in the bits that the index keeps. */
+public static boolean cannotTellApart(int first, int second) { return tag(first) == tag(second); }
+
+/** Whether a scan that has reached the cursor is done with this hash. */
     public static boolean isPassed(int hash, long cursor) {
         return tag(hash) < cursor;
     }
@@ -258,7 +288,7 @@ public final class HashIndex {
     /** The lower half stays in its array, which has probably reached the old generation and would be garbage there. */
     private void split(Segment lower, int tag) {
         long[] entries = lower.slots.clone();
-        Segment upper = new Segment(lower.depth + 1, entries.length);
+        Segment upper = new Segment(owner, lower.depth + 1, new long[entries.length]);
         if (lower.depth == depth) {
             Segment[] doubled = new Segment[directory.length * 2];
             Arrays.setAll(doubled, i -> directory[i / 2]);
@@ -319,7 +349,18 @@ public final class HashIndex {
         slotsByPrefix = Arrays.stream(segments).map(segment -> segment.slots).toArray(long[][]::new);
     }
 
-    private Segment segment(int tag) {
+    private Segment ownSegment(int tag) {
+    Segment segment = segment(tag);
+    if (segment.owner == owner) {
+        return segment;
+    }
+    Segment copy = new Segment(owner, segment.depth, segment.slots.clone());
+    copy.count = segment.count;
+    install(copy, tag);
+    return copy;
+}
+
+private Segment segment(int tag) {
         return directory[tag >>> (TAG_BITS - depth)];
     }
 

@@ -18,7 +18,9 @@ public final class SeededHash {
 
     private SeededHash() {}
 
-    public static int of(byte[] array, int offset, int length) {
+    public static int of(Bytes bytes) { return of(bytes.array(), bytes.offset(), bytes.length()); }
+
+public static int of(byte[] array, int offset, int length) {
         int end = offset + length;
         long state = START;
         long first;

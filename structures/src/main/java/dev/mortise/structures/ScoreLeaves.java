@@ -1,0 +1,130 @@
+package dev.mortise.structures;
+
+/** The leaves of a {@link ScoreTree}, and the index that says in which of them a member is. */
+final class ScoreLeaves {
+    /** Sixteen cache lines: a leaf is read whole to find a member. One with long members grows instead. */
+    static final int LEAF_SIZE = 1008;
+
+    static final int NONE = (int) HashIndex.NONE;
+
+    private static final int CACHE_LINE = 64;
+
+    private final PageTable pages;
+    private final HashIndex index;
+
+    /** Where a member is. */
+    record Place(int leaf, int index, double score) {}
+
+    ScoreLeaves() { this(new PageTable(), new HashIndex()); }
+
+    private ScoreLeaves(PageTable pages, HashIndex index) {
+        this.pages = pages;
+        this.index = index;
+    }
+
+    ScoreLeaves copy() { return new ScoreLeaves(pages.copy(), index.copy()); }
+
+    int create() { return pages.add(new byte[LEAF_SIZE]); }
+
+    void discard(int leaf) { pages.remove(leaf); }
+
+    PackedScores get(int leaf) { return PackedScores.inPage(pages.get(leaf)); }
+
+    @Nullable Place find(Bytes member, int hash) {
+        for (int skip = 0; ; skip++) {
+            int leaf = (int) index.find(hash, skip);
+            if (leaf == NONE) {
+                return null;
+            }
+            PackedScores entries = get(leaf);
+            int at = entries.rank(member);
+            if (at != ScoredMembers.ABSENT) {
+                return new Place(leaf, at, entries.scoreAt(at));
+            }
+        }
+    }
+
+    /** Adds an entry, and leaves the index to the caller. */
+    void insert(int leaf, int at, double score, Bytes member) {
+        byte[] page = pages.edit(leaf);
+        PackedScores entries = PackedScores.inPage(page);
+        entries.insert(at, score, member);
+        if (entries.array() != page) {
+            pages.set(leaf, entries.array());
+        }
+    }
+
+    /** Removes entries, and leaves the index to the caller. */
+    void cut(int leaf, int from, int to) {
+        PackedScores entries = PackedScores.inPage(pages.edit(leaf));
+        entries.removeRange(from, to);
+        if (entries.array().length > LEAF_SIZE && entries.usedBytes() < entries.array().length / 2) {
+            pages.set(leaf, entries.resized(Math.max(LEAF_SIZE, entries.usedBytes())).array());
+        }
+    }
+
+    /** Notes that a member has gone from one leaf to another. Either may be {@link #NONE}. */
+    void reindex(int hash, int from, int to) {
+        if (from == NONE) {
+            index.add(hash, to);
+        } else if (to == NONE) {
+            index.remove(hash, from);
+        } else if (from != to) {
+            index.replace(hash, from, to);
+        }
+    }
+
+    /** Notes that a run of a leaf's members is about to go to another leaf, or with {@link #NONE} to be removed. */
+    void reindexRun(int leaf, int from, int to, int target) {
+        PackedScores entries = get(leaf);
+        int[] hashes = new int[to - from];
+        Arrays.setAll(hashes, i -> SeededHash.of(entries.memberAt(from + i)));
+        if (hashes.length > 2) {
+            index.findAll(hashes, new long[hashes.length], hashes.length); // Overlaps the cache misses.
+        }
+        for (int hash : hashes) {
+            reindex(hash, leaf, target);
+        }
+    }
+
+    /** Moves a leaf's entries, from one of them on, to the end of another leaf. */
+    void moveTail(int leaf, int from, int target) {
+        PackedScores entries = get(leaf);
+        int count = entries.size();
+        reindexRun(leaf, from, count, target);
+        for (int i = from, at = get(target).size(); i < count; i++, at++) {
+            insert(target, at, entries.scoreAt(i), entries.memberAt(i));
+        }
+        cut(leaf, from, count);
+    }
+
+    long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) {
+        return index.scanEntries(cursor, count, (hash, leaf) -> get((int) leaf).scan(0, 0, (member, score) -> {
+            if (HashIndex.cannotTellApart(hash, SeededHash.of(member))) {
+                visitor.accept(member, score);
+            }
+        }));
+    }
+
+    /** Stores the leaves that members with these hashes are probably in. The result is as that of {@link HashIndex#findAll}. */
+    long findAll(int[] hashes, long[] leaves, int count) { return index.findAll(hashes, leaves, count); }
+
+    /** Loads leaves, so that their cache misses overlap. The result means nothing, but must be used. */
+    long touchAll(long[] leaves, int count) {
+        long sink = 0;
+        for (int i = 0; i < count; i++) {
+            if (leaves[i] != NONE) {
+                byte[] page = pages.get((int) leaves[i]);
+                for (int at = 0; at < LEAF_SIZE; at += CACHE_LINE) {
+                    sink += page[at];
+                }
+                sink += page[LEAF_SIZE - 1];
+            }
+        }
+        return sink;
+    }
+
+    long indexedCount() { return index.size(); }
+
+    long memory() { return pages.memory() + index.memory(); }
+}

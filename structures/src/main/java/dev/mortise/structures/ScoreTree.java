@@ -1,0 +1,337 @@
+package dev.mortise.structures;
+
+/**
+ * {@link ScoredMembers} of any number: a B+tree whose branches count the entries below each child.
+ *
+ * <p>A leaf is one byte array with its scores and members, so a range reads adjacent memory and the collector has nothing to
+ * trace. A hash index gives a member's leaf, so {@link #score} takes constant time, and the rest O(log n). A {@link #copy}
+ * shares every node, and a later write copies one path, one leaf and one segment of the index. That rules out links between
+ * leaves.
+ *
+ * <p>All leaves are equally deep, none is empty but an only one, and every count equals the size of its subtree.
+ */
+public final class ScoreTree implements ScoredMembers {
+    private static final int NONE = ScoreLeaves.NONE;
+    private static final int MAX_CHILDREN = ScoreBranch.MAX_CHILDREN;
+
+    private final ScoreLeaves leaves;
+    private Object owner = new Object();
+    private ScoreBranch root;
+    private int size;
+    /** Of the branches and the members in their bounds. */
+    private long branchMemory = ScoreBranch.MEMORY;
+
+    public ScoreTree() {
+        leaves = new ScoreLeaves();
+        root = new ScoreBranch(owner, 1);
+        root.open(0, 0, Bytes.EMPTY, 0);
+        root.leaves[0] = leaves.create();
+    }
+
+    private ScoreTree(ScoreTree source) {
+        leaves = source.leaves.copy();
+        root = source.root;
+        size = source.size;
+        branchMemory = source.branchMemory;
+        source.owner = new Object();
+    }
+
+    @Override public ScoreTree copy() { return new ScoreTree(this); }
+
+    @Override public int size() { return size; }
+
+    @Override public long memory() { return 200 + branchMemory + leaves.memory(); }
+
+    @Override public double score(Bytes member) {
+        ScoreLeaves.Place place = leaves.find(member, SeededHash.of(member));
+        return place == null ? Double.NaN : place.score();
+    }
+
+    @Override public int rank(Bytes member) {
+        ScoreLeaves.Place place = leaves.find(member, SeededHash.of(member));
+        return place == null ? ABSENT : rankOf(place.score(), member, place.index());
+    }
+
+    @Override public int countBefore(double score, Bytes member) { return rankOf(score, member, ABSENT); }
+
+    private int rankOf(double score, Bytes member, int indexInLeaf) {
+        int before = 0;
+        for (ScoreBranch branch = root; ; ) {
+            int child = branch.childFor(score, member);
+            before += branch.countBefore(child);
+            if (branch.height == 1) {
+                return before + (indexInLeaf == ABSENT ? leaves.get(branch.leaves[child]).countBefore(score, member) : indexInLeaf);
+            }
+            branch = branch.branches[child];
+        }
+    }
+
+    @Override public ScoreCursor at(int rank) {
+        int left = Objects.checkIndex(rank, size);
+        for (ScoreBranch branch = root; ; ) {
+            int child = 0;
+            while (left >= branch.counts[child]) {
+                left -= branch.counts[child++];
+            }
+            if (branch.height == 1) {
+                return new ScoreCursor(this, leaves.get(branch.leaves[child]), left, rank);
+            }
+            branch = branch.branches[child];
+        }
+    }
+
+    @Override public long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) { return leaves.scan(cursor, count, visitor); }
+
+    /**
+     * Loads what finding these members, and inserting at these scores, will read, so that the cache misses overlap.
+     *
+     * @return a number that means nothing, but must be used, or the compiler drops the loads
+     */
+    public long prefetch(int[] memberHashes, int memberCount, double[] scores, int scoreCount) {
+        long[] found = new long[memberCount + scoreCount];
+        long sink = leaves.findAll(memberHashes, found, memberCount);
+        for (int i = 0; i < scoreCount; i++) {
+            ScoreBranch branch = root;
+            while (branch.height > 1) {
+                branch = branch.branches[branch.childFor(scores[i], Bytes.EMPTY)];
+            }
+            found[memberCount + i] = branch.leaves[branch.childFor(scores[i], Bytes.EMPTY)];
+        }
+        return sink + leaves.touchAll(found, found.length);
+    }
+
+    @Override public double put(Bytes member, double score) {
+        int hash = SeededHash.of(member);
+        ScoreLeaves.Place old = leaves.find(member, hash);
+        if (old == null) {
+            leaves.reindex(hash, NONE, insert(score, member));
+            return Double.NaN;
+        }
+        if (old.score() != score) {
+            // The member may be a view of the leaf that it is about to leave.
+            Bytes stable = member.array() == leaves.get(old.leaf()).array() ? member.copy() : member;
+            cut(old.score(), stable, old.index(), 1);
+            leaves.reindex(hash, old.leaf(), insert(score, stable));
+        }
+        return old.score();
+    }
+
+    /** Returns the entry's leaf. */
+    private int insert(double score, Bytes member) {
+        if (size == Integer.MAX_VALUE) {
+            throw new IllegalStateException("a tree holds at most " + Integer.MAX_VALUE + " entries");
+        }
+        if (root.size == MAX_CHILDREN) {
+            ScoreBranch old = root;
+            root = newBranch(old.height + 1);
+            root.open(0, 0, Bytes.EMPTY, size);
+            root.branches[0] = old;
+        }
+        int leaf = insert(ownRoot(), score, member);
+        size++;
+        return leaf;
+    }
+
+    /** Splits full nodes on the way down, so the branch has room for one more child. */
+    private int insert(ScoreBranch branch, double score, Bytes member) {
+        int child = branch.childFor(score, member);
+        if (branch.height == 1) {
+            return insertInLeaf(branch, child, score, member);
+        }
+        if (branch.branches[child].size == MAX_CHILDREN) {
+            splitBranch(branch, child);
+            child = branch.childFor(score, member);
+        }
+        int leaf = insert(own(branch, child), score, member);
+        branch.counts[child]++;
+        return leaf;
+    }
+
+    private int insertInLeaf(ScoreBranch branch, int firstChoice, double score, Bytes member) {
+        int child = firstChoice;
+        PackedScores entries = leaves.get(branch.leaves[child]);
+        int at = entries.countBefore(score, member);
+        if (!entries.hasRoomFor(member) && entries.size() > 1) {
+            splitLeaf(branch, child, splitPoint(entries, at));
+            child = branch.childFor(score, member);
+            at = leaves.get(branch.leaves[child]).countBefore(score, member);
+        }
+        leaves.insert(branch.leaves[child], at, score, member);
+        branch.counts[child]++;
+        return branch.leaves[child];
+    }
+
+    /** Entries that arrive in order, either way, leave full leaves behind them. */
+    private int splitPoint(PackedScores entries, int insertedAt) {
+        int count = entries.size();
+        if (insertedAt == count && countBefore(entries.scoreAt(0), entries.memberAt(0)) + count == size) {
+            return count - 1;
+        }
+        return insertedAt == 0 && countBefore(entries.scoreAt(0), entries.memberAt(0)) == 0 ? 1 : count / 2;
+    }
+
+    private void splitLeaf(ScoreBranch branch, int child, int at) {
+        PackedScores entries = leaves.get(branch.leaves[child]);
+        double boundScore = entries.scoreAt(at);
+        Bytes boundMember = entries.scoreAt(at - 1) == boundScore ? shortestAbove(entries.memberAt(at - 1), entries.memberAt(at)) : Bytes.EMPTY;
+        int upper = leaves.create();
+        branch.open(child + 1, boundScore, boundMember, entries.size() - at);
+        branch.leaves[child + 1] = upper;
+        branch.counts[child] = at;
+        branchMemory += memoryOf(boundMember);
+        leaves.moveTail(branch.leaves[child], at, upper);
+    }
+
+    /** The shortest start of {@code upper} that sorts after {@code lower}. */
+    private static Bytes shortestAbove(Bytes lower, Bytes upper) {
+        int shared = Arrays.mismatch(lower.array(), lower.offset(), lower.offset() + lower.length(),
+                upper.array(), upper.offset(), upper.offset() + upper.length());
+        return upper.slice(0, shared + 1).copy();
+    }
+
+    private void splitBranch(ScoreBranch parent, int child) {
+        ScoreBranch lower = own(parent, child);
+        ScoreBranch upper = newBranch(lower.height);
+        upper.append(lower, MAX_CHILDREN / 2);
+        lower.truncate(MAX_CHILDREN / 2);
+        parent.open(child + 1, upper.boundScores[0], upper.boundMembers[0], upper.countBefore(upper.size));
+        upper.boundMembers[0] = Bytes.EMPTY;
+        parent.branches[child + 1] = upper;
+        parent.counts[child] -= parent.counts[child + 1];
+    }
+
+    @Override public double remove(Bytes member) {
+        int hash = SeededHash.of(member);
+        ScoreLeaves.Place place = leaves.find(member, hash);
+        if (place == null) {
+            return Double.NaN;
+        }
+        leaves.reindex(hash, place.leaf(), NONE);
+        cut(place.score(), member, place.index(), 1);
+        return place.score();
+    }
+
+    @Override public void removeRange(int from, int to) {
+        Objects.checkFromToIndex(from, to, size);
+        for (int left = to - from; left > 0; ) {
+            ScoreCursor first = at(from);
+            ScoreLeaves.Place place = requireNonNull(leaves.find(first.member(), SeededHash.of(first.member())));
+            int count = Math.min(left, leaves.get(place.leaf()).size() - place.index());
+            leaves.reindexRun(place.leaf(), place.index(), place.index() + count, NONE);
+            cut(place.score(), first.member(), place.index(), count);
+            left -= count;
+        }
+    }
+
+    /** Removes a run of entries from the leaf of the first, and leaves their index entries to the caller. */
+    private void cut(double score, Bytes member, int indexInLeaf, int count) {
+        cut(ownRoot(), score, member, indexInLeaf, count);
+        size -= count;
+        while (root.size == 1 && root.height > 1) {
+            root = root.branches[0];
+            branchMemory -= ScoreBranch.MEMORY;
+        }
+    }
+
+    private void cut(ScoreBranch branch, double score, Bytes member, int indexInLeaf, int count) {
+        int child = branch.childFor(score, member);
+        if (branch.height == 1) {
+            leaves.cut(branch.leaves[child], indexInLeaf, indexInLeaf + count);
+        } else {
+            cut(own(branch, child), score, member, indexInLeaf, count);
+        }
+        branch.counts[child] -= count;
+        if (branch.size > 1 && branch.counts[child] == 0) {
+            discard(branch, child);
+        } else if (branch.size > 1 && fill(branch, child) < 0.25) {
+            int lower = child == 0 ? 0 : child - 1;
+            if (fill(branch, lower) + fill(branch, lower + 1) < 0.8) {
+                merge(branch, lower);
+            }
+        }
+    }
+
+    private double fill(ScoreBranch branch, int child) {
+        return branch.height == 1
+                ? leaves.get(branch.leaves[child]).usedBytes() * (1.0 / ScoreLeaves.LEAF_SIZE)
+                : branch.branches[child].size * (1.0 / MAX_CHILDREN);
+    }
+
+    /** Drops a child without entries: a leaf, or a line of only children down to one. */
+    private void discard(ScoreBranch parent, int child) {
+        ScoreBranch lowest = parent;
+        int at = child;
+        for (; lowest.height > 1; at = 0) {
+            lowest = lowest.branches[at];
+            branchMemory -= ScoreBranch.MEMORY;
+        }
+        leaves.discard(lowest.leaves[at]);
+        branchMemory -= memoryOf(parent.boundMembers[Math.max(1, child)]);
+        parent.remove(child);
+        parent.boundMembers[0] = Bytes.EMPTY;
+    }
+
+    private void merge(ScoreBranch parent, int lower) {
+        int upper = lower + 1;
+        if (parent.height == 1) {
+            leaves.moveTail(parent.leaves[upper], 0, parent.leaves[lower]);
+            leaves.discard(parent.leaves[upper]);
+            branchMemory -= memoryOf(parent.boundMembers[upper]);
+        } else {
+            ScoreBranch target = own(parent, lower);
+            int joint = target.size;
+            target.append(parent.branches[upper], 0);
+            target.boundScores[joint] = parent.boundScores[upper];
+            target.boundMembers[joint] = parent.boundMembers[upper];
+            branchMemory -= ScoreBranch.MEMORY;
+        }
+        parent.counts[lower] += parent.counts[upper];
+        parent.remove(upper);
+    }
+
+    private static long memoryOf(Bytes boundMember) { return boundMember.isEmpty() ? 0 : 44L + boundMember.length(); }
+
+    private ScoreBranch newBranch(int height) {
+        branchMemory += ScoreBranch.MEMORY;
+        return new ScoreBranch(owner, height);
+    }
+
+    private ScoreBranch ownRoot() {
+        if (root.owner != owner) {
+            root = root.copyFor(owner);
+        }
+        return root;
+    }
+
+    private ScoreBranch own(ScoreBranch parent, int child) {
+        if (parent.branches[child].owner != owner) {
+            parent.branches[child] = parent.branches[child].copyFor(owner);
+        }
+        return parent.branches[child];
+    }
+
+    /** Throws {@link IllegalStateException} if the structure is inconsistent. For tests. */
+    public void checkInvariants() {
+        boolean holds = leaves.indexedCount() == size && root.countBefore(root.size) == size && checkedMemory(root) == branchMemory;
+        for (int rank = 0; rank < size && holds; rank++) {
+            ScoreCursor entry = at(rank);
+            holds = rank(entry.member()) == rank && countBefore(entry.score(), entry.member()) == rank;
+        }
+        if (!holds) {
+            throw new IllegalStateException("broken invariant: totals, order or index");
+        }
+    }
+
+    private long checkedMemory(ScoreBranch branch) {
+        long memory = ScoreBranch.MEMORY;
+        for (int child = 0; child < branch.size; child++) {
+            ScoreBranch below = branch.height == 1 ? null : branch.branches[child];
+            int count = below == null ? leaves.get(branch.leaves[child]).size() : below.countBefore(below.size);
+            if (count != branch.counts[child] || (count == 0 && size > 0)) {
+                throw new IllegalStateException("broken invariant: counts");
+            }
+            memory += memoryOf(branch.boundMembers[child]) + (below == null ? 0 : checkedMemory(below));
+        }
+        return memory;
+    }
+}
