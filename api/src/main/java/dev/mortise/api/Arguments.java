@@ -1,9 +1,15 @@
 package dev.mortise.api;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /** A cursor over a command's arguments. It starts after the command's name. */
 public interface Arguments {
     /** The command's name in lower case, as error messages spell it: {@code "set"} or {@code "config|get"}. */
     String command();
+
+    /** The command's first word, as the client spelled it. */
+    Bytes name();
 
     /** How many arguments have not been read. */
     int remaining();
@@ -58,6 +64,38 @@ public interface Arguments {
     /** Reads a number, which may be infinite but is never NaN, or ends the command with Redis's error. */
     default double nextDouble() {
         return Numbers.parseDouble(next());
+    }
+
+    /** Reads a number, or ends the command with the given error. */
+    default double nextDouble(String error) {
+        Bytes word = next();
+        try {
+            return Numbers.parseDouble(word);
+        } catch (CommandException notANumber) {
+            throw new CommandException(error);
+        }
+    }
+
+    /** Reads an integer that is at least {@code min}, or ends the command with the given error. */
+    default long nextAtLeast(long min, String error) {
+        long value = nextLong(error);
+        if (value < min) {
+            throw new CommandException(error);
+        }
+        return value;
+    }
+
+    /** Reads a number of arguments, or ends the command with a syntax error if there are fewer. */
+    default List<Bytes> next(long count) {
+        return Stream.generate(this::next).limit(count).toList();
+    }
+
+    /** Reads the name of a constant in any letter case, or ends the command with a syntax error. */
+    default <E extends Enum<E>> E nextChoice(Class<E> choices) {
+        return Stream.of(choices.getEnumConstants())
+                .filter(choice -> nextIs(choice.name()))
+                .findFirst()
+                .orElseThrow(CommandException::syntax);
     }
 
     /** Reads all that is left as integers. */

@@ -29,4 +29,7 @@ public interface Call {
      * @param words each a {@link Bytes}, {@code byte[]}, text or number
      */
     void logAs(Object... words);
+
+    /** Logs the values of the changed keys in place of the command, as after {@link #now}. */
+    void logResult();
 }

@@ -43,6 +43,9 @@ public interface CommandBuilder {
 
     CommandBuilder flags(CommandFlag... flags);
 
+    /** Speeds up pipelines of this command on a large value. Its first argument must be the value's key. */
+    <T> CommandBuilder prefetch(DataType<T> type, Prefetcher<T> prefetcher);
+
     /** Completes the declaration. */
     void run(Handler handler);
 }

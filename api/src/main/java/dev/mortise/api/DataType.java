@@ -49,6 +49,7 @@ public final class DataType<T> {
     private final @Nullable UnaryOperator<T> copier;
     private final @Nullable Consumer<T> finalizer;
     private final Predicate<T> emptiness;
+    private final @Nullable BiConsumer<T, SettingValues> reshaper;
     private final @Nullable Rewriter<T> rewriter;
     private final int version;
     private final Set<Integer> typeBytes;
@@ -68,6 +69,7 @@ public final class DataType<T> {
         this.copier = builder.copier;
         this.finalizer = builder.finalizer;
         this.emptiness = builder.emptiness;
+        this.reshaper = builder.reshaper;
         this.rewriter = builder.rewriter;
         this.version = version;
         this.typeBytes = typeBytes;
@@ -116,6 +118,12 @@ public final class DataType<T> {
         return emptiness.test(value);
     }
 
+    public void reshape(T value, SettingValues settings) {
+        if (reshaper != null) {
+            reshaper.accept(value, settings);
+        }
+    }
+
     public @Nullable UnaryOperator<T> copier() {
         return copier;
     }
@@ -161,6 +169,7 @@ public final class DataType<T> {
         private @Nullable UnaryOperator<T> copier;
         private @Nullable Consumer<T> finalizer;
         private Predicate<T> emptiness = value -> false;
+        private @Nullable BiConsumer<T, SettingValues> reshaper;
         private @Nullable Rewriter<T> rewriter;
 
         private Builder(String name, Supplier<T> factory) {
@@ -188,6 +197,15 @@ public final class DataType<T> {
         /** Names the encoding of the values that no other accepts. The default is {@code raw}. */
         public Builder<T> encoding(String name) {
             lastEncoding = name;
+            return this;
+        }
+
+        /**
+         * Lets a value change its form, but not its content, after a write or a load and before its encoding is chosen. This is where
+         * a setting such as a size threshold takes effect.
+         */
+        public Builder<T> reshape(BiConsumer<T, SettingValues> reshaper) {
+            this.reshaper = reshaper;
             return this;
         }
 

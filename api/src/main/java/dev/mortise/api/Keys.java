@@ -29,6 +29,12 @@ public interface Keys {
     <T> T writeOrCreate(Bytes key, DataType<T> type);
 
     /**
+     * Takes back a {@link #write} or {@link #writeOrCreate} whose value the handler has not changed after all. The key then counts
+     * as untouched, and one that was absent stays so.
+     */
+    void leaveUnchanged(Bytes key);
+
+    /**
      * Hands a value over to a key, in place of any value and deadline that it had. To change the value afterwards, get
      * it with {@link #write}.
      */

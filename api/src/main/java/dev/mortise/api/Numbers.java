@@ -1,5 +1,7 @@
 package dev.mortise.api;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -11,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class Numbers {
     /** The most bytes that a printed {@code long} takes. */
     public static final int MAX_LONG_LENGTH = 20;
+
+    /** The most bytes that a printed {@code double} takes. */
+    public static final int MAX_DOUBLE_LENGTH = 32;
 
     /** Redis's limit on the text of a floating-point number. It also bounds the time that parsing takes. */
     private static final int MAX_FLOAT_LENGTH = 5 * 1024 - 1;
@@ -102,6 +107,11 @@ public final class Numbers {
      * @throws CommandException Redis's error for NaN, a number out of range, or other text
      */
     public static double parseDouble(Bytes bytes) {
+        double plain = PlainDecimals.parse(bytes);
+        return Double.isNaN(plain) ? parseAnyDouble(bytes) : plain;
+    }
+
+    private static double parseAnyDouble(Bytes bytes) {
         String text = floatText(bytes);
         if (INFINITY.matcher(text).matches()) {
             return text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
@@ -124,6 +134,42 @@ public final class Numbers {
 
     /** Prints the fewest digits that read back as the same double, laid out as Redis does. */
     public static String print(double value) {
+        byte[] text = new byte[MAX_DOUBLE_LENGTH];
+        return new String(text, 0, print(value, text, 0), US_ASCII);
+    }
+
+    /** As {@link #print(double)}, into an array. Returns the index after the number. */
+    public static int print(double value, byte[] target, int at) {
+        long whole = (long) value;
+        if (whole == value && Math.abs(value) <= 0x1p62 && whole != 0) {
+            return print(whole, target, at);
+        }
+        if (PlainDecimals.canPrint(value)) {
+            return withExponentIfDue(target, value < 0 ? at + 1 : at, PlainDecimals.print(value, target, at));
+        }
+        Bytes text = Bytes.of(printAny(value));
+        text.copyTo(target, at);
+        return at + text.length();
+    }
+
+    /** Redis gives a number of 10,000 or more an exponent if it has seven or more decimal places. */
+    private static int withExponentIfDue(byte[] text, int start, int end) {
+        int point = start;
+        while (text[point] != '.') {
+            point++;
+        }
+        int exponent = point - start - 1;
+        if (exponent < 4 || end - point - 1 < 7) {
+            return end;
+        }
+        System.arraycopy(text, start + 1, text, start + 2, exponent);
+        text[start + 1] = '.';
+        text[end] = 'e';
+        text[end + 1] = '+';
+        return print((long) exponent, text, end + 2);
+    }
+
+    private static String printAny(double value) {
         if (Double.isNaN(value)) {
             return "nan";
         }
@@ -133,9 +179,7 @@ public final class Numbers {
         if (value == 0) {
             return 1 / value > 0 ? "0" : "-0";
         }
-        if (Math.abs(value) <= 0x1p62 && value == Math.rint(value)) {
-            return Long.toString((long) value);
-        }
+
         BigDecimal decimal = shortestDecimal(value);
         int exponent = decimal.precision() - decimal.scale() - 1;
         boolean plain = decimal.scale() <= 0 ? decimal.scale() > -8 : decimal.scale() < 7 || Math.abs(exponent) < 4;

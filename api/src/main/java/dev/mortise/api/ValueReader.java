@@ -29,6 +29,9 @@ public interface ValueReader {
     /** Returns a new array. */
     byte[] readBytes();
 
+    /** Reads bytes that have no length before them. Only the layouts of Redis's own types have such fields. */
+    byte[] readRaw(int length);
+
     default String readString() {
         return new String(readBytes(), UTF_8);
     }

@@ -28,8 +28,9 @@ final class ArgumentCursor implements Arguments {
         return command == null ? "" : command.name();
     }
 
-    @Override
-    public int remaining() {
+    @Override public Bytes name() { return request.word(0); }
+
+@Override public int remaining() {
         return request.size() - position;
     }
 

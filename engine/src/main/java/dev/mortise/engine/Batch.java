@@ -1,5 +1,7 @@
 package dev.mortise.engine;
 
+import java.util.BitSet;
+
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.catalog.CommandTable;
@@ -16,7 +18,8 @@ public final class Batch {
 
     private final Session session;
     private final BatchKeys keys = new BatchKeys();
-    private List<Request> requests = List.of();
+    private final BitSet prefetched = new BitSet();
+private List<Request> requests = List.of();
     private @Nullable Command[] commands = {};
     private int next;
 
@@ -37,6 +40,7 @@ public final class Batch {
         requests = newRequests;
         commands = found;
         next = 0;
+prefetched.clear();
         return this;
     }
 
@@ -61,9 +65,14 @@ public final class Batch {
         int index = next++;
         Request request = requests.get(index);
         keys.moveTo(index);
+Command command = commands[index];
+Command.Prefetch<?> prefetch = command == null ? null : command.prefetch();
+if (prefetch != null && !isDone() && !prefetched.get(index)) {
+    call.prefetch(request, () -> ValueLookahead.run(prefetch, call.keys(), requests, commands, index, prefetched));
+}
         if (isDone()) {
             requests = List.of(); // An idle connection must not keep a large request alive.
         }
-        return call.run(commands[index], request);
+        return call.run(command, request);
     }
 }

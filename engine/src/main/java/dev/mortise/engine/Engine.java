@@ -36,7 +36,7 @@ public final class Engine {
         this.catalog = catalog;
         this.dumper = dumper;
         this.clock = clock;
-        this.keyspace = new Keyspace(catalog.types(), databaseCount);
+        this.keyspace = new Keyspace(catalog.types(), catalog.settings(), databaseCount);
         this.lookahead = new Lookahead(keyspace);
         this.journal = new Journal(keyspace, dumper, statistics);
         this.activeExpiry = new ActiveExpiry(keyspace, journal, lock, clock);
@@ -119,7 +119,9 @@ public final class Engine {
         return statistics;
     }
 
-    RandomGenerator random() {
+    Lookahead lookahead() { return lookahead; }
+
+RandomGenerator random() {
         return random;
     }
 }

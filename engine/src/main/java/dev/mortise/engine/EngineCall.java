@@ -1,5 +1,7 @@
 package dev.mortise.engine;
 
+import java.util.function.LongSupplier;
+
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
@@ -69,7 +71,17 @@ public final class EngineCall implements Call {
         return changed && engine.journal().isLogging();
     }
 
-    private void invoke(Command command, Request request) {
+    /** A prefetcher's fault is no reason to fail a command. */
+void prefetch(Request request, LongSupplier loads) {
+    try {
+        keys.start(false, request);
+        engine.lookahead().sink += loads.getAsLong();
+    } catch (RuntimeException e) {
+        LOG.error("The prefetcher of {} failed", request.word(0).quoted(), e);
+    }
+}
+
+private void invoke(Command command, Request request) {
         command.check(request);
         if (command.writes() && !replaying) {
             engine.journal().checkWritable();
@@ -137,7 +149,9 @@ public final class EngineCall implements Call {
         effects.logAs(words);
     }
 
-    public Engine engine() {
+    @Override public void logResult() { effects.markResultOnly(); }
+
+public Engine engine() {
         return engine;
     }
 

@@ -76,9 +76,9 @@ final class TaggedFields {
             return super.readBytes();
         }
 
-        void end() {
-            expect(END);
-        }
+        @Override public byte[] readRaw(int length) { throw new MalformedDataException("a module's value has no raw fields"); }
+
+void end() { expect(END); }
 
         private void expect(int tag) {
             int found = in.readByte();

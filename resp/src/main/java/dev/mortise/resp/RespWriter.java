@@ -18,7 +18,8 @@ public final class RespWriter extends ReplyBuffer {
     /** A type byte, a number and a line end. */
     private static final int MAX_HEADER_LENGTH = Numbers.MAX_LONG_LENGTH + 3;
 
-    private byte[] array = new byte[INITIAL_CAPACITY];
+    private final byte[] digits = new byte[Numbers.MAX_DOUBLE_LENGTH];
+private byte[] array = new byte[INITIAL_CAPACITY];
     private int size;
 
     /** The array whose first {@link #position} bytes have been written. A later write may replace it. */
@@ -92,11 +93,12 @@ public final class RespWriter extends ReplyBuffer {
 
     @Override
     public void decimal(double value) {
-        if (protocol() == 2) {
-            text(Numbers.print(value));
-        } else {
-            line(',', Numbers.print(value));
-        }
+        int length = Numbers.print(value, digits, 0);
+if (protocol() == 2) {
+    bulk(digits, 0, length);
+} else {
+    line(',', digits, length);
+}
     }
 
     @Override
@@ -168,11 +170,15 @@ public final class RespWriter extends ReplyBuffer {
     /** A line break in the text would let it pass for further replies. */
     private void line(char type, String text) {
         byte[] bytes = text.replace('\r', ' ').replace('\n', ' ').getBytes(UTF_8);
-        count(0);
-        reserve(bytes.length + 3L);
-        array[size] = (byte) type;
-        System.arraycopy(bytes, 0, array, size + 1, bytes.length);
-        size = endLine(array, size + 1 + bytes.length);
+line(type, bytes, bytes.length);
+}
+
+private void line(char type, byte[] bytes, int length) {
+count(0);
+reserve(length + 3L);
+array[size] = (byte) type;
+System.arraycopy(bytes, 0, array, size + 1, length);
+size = endLine(array, size + 1 + length);
     }
 
     private void blob(char type, byte[] bytes, int offset, int length) {

@@ -32,7 +32,7 @@ public final class HashIndex {
     private static final int MAX_DEPTH = 20;
 
     private Object owner = new Object();
-private Segment[] directory = {new Segment(owner, 0, new long[MIN_SLOTS])};
+    private Segment[] directory = {new Segment(owner, 0, new long[MIN_SLOTS])};
     /** The slots of each entry of the directory, so that a lookup takes one step less. */
     private long[][] slotsByPrefix = {directory[0].slots};
 
@@ -44,17 +44,17 @@ private Segment[] directory = {new Segment(owner, 0, new long[MIN_SLOTS])};
     /** Holds the entries whose tags share their top {@code depth} bits. */
     private static final class Segment {
         /** The index that may change it. Any other must copy it first. */
-final Object owner;
+        final Object owner;
 
-long[] slots;
-int depth;
-int count;
+        long[] slots;
+        int depth;
+        int count;
 
-Segment(Object owner, int depth, long[] slots) {
-    this.owner = owner;
-    this.depth = depth;
-    this.slots = slots;
-}
+        Segment(Object owner, int depth, long[] slots) {
+            this.owner = owner;
+            this.depth = depth;
+            this.slots = slots;
+        }
 
         boolean isFull() {
             return count >= slots.length - 1 - slots.length / 7;
@@ -116,25 +116,25 @@ Segment(Object owner, int depth, long[] slots) {
     }
 
     /** Takes an entry, with as much of its hash as the index keeps: see {@link #cannotTellApart}. */
-@FunctionalInterface
-public interface EntryVisitor {
-    void visit(int hash, long value);
-}
+    @FunctionalInterface
+    public interface EntryVisitor {
+        void visit(int hash, long value);
+    }
 
-/** An independent copy, which shares each segment until either index writes to it. */
-public HashIndex copy() {
-    HashIndex copy = new HashIndex();
-    copy.directory = directory.clone();
-    copy.slotsByPrefix = slotsByPrefix.clone();
-    copy.depth = depth;
-    copy.segmentsAtFullDepth = segmentsAtFullDepth;
-    copy.size = size;
-    copy.slotCount = slotCount;
-    owner = new Object();
-    return copy;
-}
+    /** An independent copy, which shares each segment until either index writes to it. */
+    public HashIndex copy() {
+        HashIndex copy = new HashIndex();
+        copy.directory = directory.clone();
+        copy.slotsByPrefix = slotsByPrefix.clone();
+        copy.depth = depth;
+        copy.segmentsAtFullDepth = segmentsAtFullDepth;
+        copy.size = size;
+        copy.slotCount = slotCount;
+        owner = new Object();
+        return copy;
+    }
 
-public long size() {
+    public long size() {
         return size;
     }
 
@@ -204,7 +204,7 @@ public long size() {
         long entry = entry(hash, value);
         int tag = tag(hash);
         Segment segment = ownSegment(tag);
-while (segment.isFull()) {
+        while (segment.isFull()) {
             if (segment.slots.length < SEGMENT_SLOTS || segment.depth == MAX_DEPTH) {
                 resize(segment, tag, segment.slots.length * 2);
             } else {
@@ -226,7 +226,7 @@ while (segment.isFull()) {
     public void remove(int hash, long value) {
         int tag = tag(hash);
         Segment segment = ownSegment(tag);
-segment.remove(entry(hash, value));
+        segment.remove(entry(hash, value));
         size--;
         if (segment.count < segment.slots.length / 5) {
             shrink(segment, tag);
@@ -239,10 +239,12 @@ segment.remove(entry(hash, value));
      * <p>A cursor is a position among the hashes, not the slots, so an entry that is present throughout is visited exactly
      * once, whatever changes between calls. The visitor must not change the index.
      */
-    public long scan(long cursor, int count, LongConsumer visitor) { return scanEntries(cursor, count, (hash, value) -> visitor.accept(value)); }
+    public long scan(long cursor, int count, LongConsumer visitor) {
+        return scanEntries(cursor, count, (hash, value) -> visitor.accept(value));
+    }
 
-/** As {@link #scan}, with the hashes. */
-public long scanEntries(long cursor, int count, EntryVisitor visitor) {
+    /** As {@link #scan}, with the hashes. */
+    public long scanEntries(long cursor, int count, EntryVisitor visitor) {
         int at = cursor < 0 || cursor > END ? END : (int) cursor;
         for (long wanted = count; wanted > 0 && at < END; ) {
             Segment segment = segment(at);
@@ -257,9 +259,11 @@ public long scanEntries(long cursor, int count, EntryVisitor visitor) {
     }
 
     /** Whether two hashes are the same in the bits that the index keeps. */
-public static boolean cannotTellApart(int first, int second) { return tag(first) == tag(second); }
+    public static boolean cannotTellApart(int first, int second) {
+        return tag(first) == tag(second);
+    }
 
-/** Whether a scan that has reached the cursor is done with this hash. */
+    /** Whether a scan that has reached the cursor is done with this hash. */
     public static boolean isPassed(int hash, long cursor) {
         return tag(hash) < cursor;
     }
@@ -350,17 +354,17 @@ public static boolean cannotTellApart(int first, int second) { return tag(first)
     }
 
     private Segment ownSegment(int tag) {
-    Segment segment = segment(tag);
-    if (segment.owner == owner) {
-        return segment;
+        Segment segment = segment(tag);
+        if (segment.owner == owner) {
+            return segment;
+        }
+        Segment copy = new Segment(owner, segment.depth, segment.slots.clone());
+        copy.count = segment.count;
+        install(copy, tag);
+        return copy;
     }
-    Segment copy = new Segment(owner, segment.depth, segment.slots.clone());
-    copy.count = segment.count;
-    install(copy, tag);
-    return copy;
-}
 
-private Segment segment(int tag) {
+    private Segment segment(int tag) {
         return directory[tag >>> (TAG_BITS - depth)];
     }
 

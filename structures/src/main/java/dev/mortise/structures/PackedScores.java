@@ -1,5 +1,9 @@
 package dev.mortise.structures;
 
+import dev.mortise.api.Bytes;
+import java.util.Objects;
+import java.util.function.ObjDoubleConsumer;
+
 /**
  * {@link ScoredMembers} in one run of bytes: a small set, or a leaf of a {@link ScoreTree}. Finding a member takes linear time.
  *
@@ -24,15 +28,23 @@ public final class PackedScores implements ScoredMembers {
         this.writable = writable;
     }
 
-    public static PackedScores empty() { return view(NO_ENTRIES); }
+    public static PackedScores empty() {
+        return view(NO_ENTRIES);
+    }
 
     /** Looks at what {@link #bytes} gave. The first change copies them. */
-    public static PackedScores view(Bytes bytes) { return new PackedScores(bytes.array(), bytes.offset(), bytes.offset() + bytes.length(), false); }
+    public static PackedScores view(Bytes bytes) {
+        return new PackedScores(bytes.array(), bytes.offset(), bytes.offset() + bytes.length(), false);
+    }
 
     /** Works in place on a page, of which zeros are an empty one, for as long as the entries fit. */
-    static PackedScores inPage(byte[] page) { return new PackedScores(page, 0, page.length, true); }
+    static PackedScores inPage(byte[] page) {
+        return new PackedScores(page, 0, page.length, true);
+    }
 
-    byte[] array() { return array; }
+    byte[] array() {
+        return array;
+    }
 
     /** The entries without spare room, valid until the next change. */
     public Bytes bytes() {
@@ -43,32 +55,49 @@ public final class PackedScores implements ScoredMembers {
     }
 
     /** The length of {@link #bytes}. */
-    public int usedBytes() { return HEADER_SIZE + SLOT_SIZE * size() + lengthBefore(size()); }
+    public int usedBytes() {
+        return HEADER_SIZE + SLOT_SIZE * size() + lengthBefore(size());
+    }
 
     /** What an entry adds to {@link #usedBytes}. */
-    public static int bytesFor(Bytes member) { return SLOT_SIZE + member.length(); }
+    public static int bytesFor(Bytes member) {
+        return SLOT_SIZE + member.length();
+    }
 
-    boolean hasRoomFor(Bytes member) { return bytesFor(member) <= end - start - usedBytes(); }
+    boolean hasRoomFor(Bytes member) {
+        return bytesFor(member) <= end - start - usedBytes();
+    }
 
-    @Override public int size() { return LittleEndian.getInt(array, start); }
+    @Override
+    public int size() {
+        return LittleEndian.getInt(array, start);
+    }
 
-    double scoreAt(int index) { return Double.longBitsToDouble(LittleEndian.getLong(array, slot(index))); }
+    double scoreAt(int index) {
+        return Double.longBitsToDouble(LittleEndian.getLong(array, slot(index)));
+    }
 
     Bytes memberAt(int index) {
         int upTo = lengthBefore(index + 1);
         return Bytes.wrap(array, end - upTo, upTo - lengthBefore(index));
     }
 
-    private int slot(int index) { return start + HEADER_SIZE + SLOT_SIZE * index; }
+    private int slot(int index) {
+        return start + HEADER_SIZE + SLOT_SIZE * index;
+    }
 
-    private int lengthBefore(int index) { return index == 0 ? 0 : LittleEndian.getInt(array, slot(index) - Integer.BYTES); }
+    private int lengthBefore(int index) {
+        return index == 0 ? 0 : LittleEndian.getInt(array, slot(index) - Integer.BYTES);
+    }
 
-    @Override public double score(Bytes member) {
+    @Override
+    public double score(Bytes member) {
         int index = rank(member);
         return index == ABSENT ? Double.NaN : scoreAt(index);
     }
 
-    @Override public int rank(Bytes member) {
+    @Override
+    public int rank(Bytes member) {
         byte[] bytes = array;
         int length = member.length();
         // Members tend to share their start, so most are told apart by their last byte.
@@ -85,7 +114,8 @@ public final class PackedScores implements ScoredMembers {
         return ABSENT;
     }
 
-    @Override public int countBefore(double score, Bytes member) {
+    @Override
+    public int countBefore(double score, Bytes member) {
         int low = 0;
         int high = size();
         while (low < high) {
@@ -100,9 +130,13 @@ public final class PackedScores implements ScoredMembers {
         return low;
     }
 
-    @Override public ScoreCursor at(int rank) { return new ScoreCursor(this, this, Objects.checkIndex(rank, size()), rank); }
+    @Override
+    public ScoreCursor at(int rank) {
+        return new ScoreCursor(this, this, Objects.checkIndex(rank, size()), rank);
+    }
 
-    @Override public double put(Bytes member, double score) {
+    @Override
+    public double put(Bytes member, double score) {
         int index = rank(member);
         double old = index == ABSENT ? Double.NaN : scoreAt(index);
         if (old != score) {
@@ -132,7 +166,8 @@ public final class PackedScores implements ScoredMembers {
         finishChange(index, count + 1, member.length());
     }
 
-    @Override public double remove(Bytes member) {
+    @Override
+    public double remove(Bytes member) {
         int index = rank(member);
         if (index == ABSENT) {
             return Double.NaN;
@@ -142,7 +177,8 @@ public final class PackedScores implements ScoredMembers {
         return old;
     }
 
-    @Override public void removeRange(int from, int to) {
+    @Override
+    public void removeRange(int from, int to) {
         Objects.checkFromToIndex(from, to, size());
         if (!writable) {
             become(resized(usedBytes()));
@@ -179,14 +215,21 @@ public final class PackedScores implements ScoredMembers {
     }
 
     /** Visits everything at once. */
-    @Override public long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) {
+    @Override
+    public long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) {
         for (int index = 0; index < size(); index++) {
             visitor.accept(memberAt(index), scoreAt(index));
         }
         return 0;
     }
 
-    @Override public PackedScores copy() { return resized(usedBytes()); }
+    @Override
+    public PackedScores copy() {
+        return resized(usedBytes());
+    }
 
-    @Override public long memory() { return 48L + end - start; }
+    @Override
+    public long memory() {
+        return 48L + end - start;
+    }
 }

@@ -1,5 +1,8 @@
 package dev.mortise.structures;
 
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Numbered byte arrays that copies of a structure share until one of them writes. Structures that link their pages by number
  * store no references, which would be costly in objects that the collector has promoted.
@@ -16,12 +19,15 @@ public final class PageTable {
     private byte[][][] chunks = {};
     /** A bit for each page that no copy shares. A chunk with any such page is not shared either. */
     private long[] owned = {};
+
     private int limit = 1;
     private @Nullable FreeNumber free;
     private long pageBytes;
 
     /** A page to look at. */
-    public byte[] get(int number) { return chunks[number >>> CHUNK_BITS][number & (CHUNK_SIZE - 1)]; }
+    public byte[] get(int number) {
+        return chunks[number >>> CHUNK_BITS][number & (CHUNK_SIZE - 1)];
+    }
 
     /** A page that may be changed. */
     public byte[] edit(int number) {
@@ -48,7 +54,9 @@ public final class PageTable {
     }
 
     /** Takes over a page in place of another. */
-    public void set(int number, byte[] page) { pageBytes += footprint(page) - footprint(swap(number, page)); }
+    public void set(int number, byte[] page) {
+        pageBytes += footprint(page) - footprint(swap(number, page));
+    }
 
     public void remove(int number) {
         pageBytes -= footprint(swap(number, null));
@@ -67,7 +75,9 @@ public final class PageTable {
         return old;
     }
 
-    private static long footprint(byte @Nullable [] page) { return page == null ? 0 : (long) PAGE_OVERHEAD + page.length; }
+    private static long footprint(byte @Nullable [] page) {
+        return page == null ? 0 : (long) PAGE_OVERHEAD + page.length;
+    }
 
     /** Copies one reference for every 64 pages. */
     public PageTable copy() {
@@ -81,5 +91,7 @@ public final class PageTable {
         return copy;
     }
 
-    public long memory() { return pageBytes + chunks.length * 12L + 4 * CHUNK_SIZE; }
+    public long memory() {
+        return pageBytes + chunks.length * 12L + 4 * CHUNK_SIZE;
+    }
 }

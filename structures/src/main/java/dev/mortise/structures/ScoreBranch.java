@@ -1,5 +1,8 @@
 package dev.mortise.structures;
 
+import dev.mortise.api.Bytes;
+import java.util.Arrays;
+
 /**
  * An inner node of a {@link ScoreTree}. For each child it has a lower bound of the entries, their number, and either a branch
  * or the number of a leaf. The first child's bound is never consulted.
@@ -12,12 +15,14 @@ final class ScoreBranch {
     final Object owner;
     /** 1 if the children are leaves. */
     final int height;
+
     final double[] boundScores = new double[MAX_CHILDREN];
     final int[] counts = new int[MAX_CHILDREN];
     final int[] leaves;
     final ScoreBranch[] branches;
     /** Empty unless the score alone cannot tell a child from the one before. */
     final Bytes[] boundMembers = new Bytes[MAX_CHILDREN];
+
     int size;
 
     ScoreBranch(Object owner, int height) {
@@ -89,6 +94,7 @@ final class ScoreBranch {
         System.arraycopy(source.boundScores, from, boundScores, to, count);
         System.arraycopy(source.boundMembers, from, boundMembers, to, count);
         System.arraycopy(source.counts, from, counts, to, count);
-        System.arraycopy(height == 1 ? source.leaves : source.branches, from, height == 1 ? leaves : branches, to, count);
+        System.arraycopy(
+                height == 1 ? source.leaves : source.branches, from, height == 1 ? leaves : branches, to, count);
     }
 }

@@ -1,5 +1,7 @@
 package dev.mortise.structures;
 
+import dev.mortise.api.Bytes;
+
 /** A place among {@link ScoredMembers}. It may step past either end, but must not be read there. */
 public final class ScoreCursor {
     private final ScoredMembers members;
@@ -14,12 +16,18 @@ public final class ScoreCursor {
         this.rank = rank;
     }
 
-    public int rank() { return rank; }
+    public int rank() {
+        return rank;
+    }
 
-    public double score() { return run.scoreAt(index); }
+    public double score() {
+        return run.scoreAt(index);
+    }
 
     /** A view that is valid until the next change. */
-    public Bytes member() { return run.memberAt(index); }
+    public Bytes member() {
+        return run.memberAt(index);
+    }
 
     /** Moves by a number of ranks, which may be negative. */
     public void move(int distance) {

@@ -1,5 +1,10 @@
 package dev.mortise.structures;
 
+import dev.mortise.api.Bytes;
+import java.util.Arrays;
+import java.util.function.ObjDoubleConsumer;
+import org.jspecify.annotations.Nullable;
+
 /** The leaves of a {@link ScoreTree}, and the index that says in which of them a member is. */
 final class ScoreLeaves {
     /** Sixteen cache lines: a leaf is read whole to find a member. One with long members grows instead. */
@@ -15,22 +20,33 @@ final class ScoreLeaves {
     /** Where a member is. */
     record Place(int leaf, int index, double score) {}
 
-    ScoreLeaves() { this(new PageTable(), new HashIndex()); }
+    ScoreLeaves() {
+        this(new PageTable(), new HashIndex());
+    }
 
     private ScoreLeaves(PageTable pages, HashIndex index) {
         this.pages = pages;
         this.index = index;
     }
 
-    ScoreLeaves copy() { return new ScoreLeaves(pages.copy(), index.copy()); }
+    ScoreLeaves copy() {
+        return new ScoreLeaves(pages.copy(), index.copy());
+    }
 
-    int create() { return pages.add(new byte[LEAF_SIZE]); }
+    int create() {
+        return pages.add(new byte[LEAF_SIZE]);
+    }
 
-    void discard(int leaf) { pages.remove(leaf); }
+    void discard(int leaf) {
+        pages.remove(leaf);
+    }
 
-    PackedScores get(int leaf) { return PackedScores.inPage(pages.get(leaf)); }
+    PackedScores get(int leaf) {
+        return PackedScores.inPage(pages.get(leaf));
+    }
 
-    @Nullable Place find(Bytes member, int hash) {
+    @Nullable
+    Place find(Bytes member, int hash) {
         for (int skip = 0; ; skip++) {
             int leaf = (int) index.find(hash, skip);
             if (leaf == NONE) {
@@ -59,7 +75,9 @@ final class ScoreLeaves {
         PackedScores entries = PackedScores.inPage(pages.edit(leaf));
         entries.removeRange(from, to);
         if (entries.array().length > LEAF_SIZE && entries.usedBytes() < entries.array().length / 2) {
-            pages.set(leaf, entries.resized(Math.max(LEAF_SIZE, entries.usedBytes())).array());
+            pages.set(
+                    leaf,
+                    entries.resized(Math.max(LEAF_SIZE, entries.usedBytes())).array());
         }
     }
 
@@ -99,15 +117,20 @@ final class ScoreLeaves {
     }
 
     long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) {
-        return index.scanEntries(cursor, count, (hash, leaf) -> get((int) leaf).scan(0, 0, (member, score) -> {
-            if (HashIndex.cannotTellApart(hash, SeededHash.of(member))) {
-                visitor.accept(member, score);
-            }
-        }));
+        return index.scanEntries(
+                cursor,
+                count,
+                (hash, leaf) -> get((int) leaf).scan(0, 0, (member, score) -> {
+                    if (HashIndex.cannotTellApart(hash, SeededHash.of(member))) {
+                        visitor.accept(member, score);
+                    }
+                }));
     }
 
     /** Stores the leaves that members with these hashes are probably in. The result is as that of {@link HashIndex#findAll}. */
-    long findAll(int[] hashes, long[] leaves, int count) { return index.findAll(hashes, leaves, count); }
+    long findAll(int[] hashes, long[] leaves, int count) {
+        return index.findAll(hashes, leaves, count);
+    }
 
     /** Loads leaves, so that their cache misses overlap. The result means nothing, but must be used. */
     long touchAll(long[] leaves, int count) {
@@ -124,7 +147,11 @@ final class ScoreLeaves {
         return sink;
     }
 
-    long indexedCount() { return index.size(); }
+    long indexedCount() {
+        return index.size();
+    }
 
-    long memory() { return pages.memory() + index.memory(); }
+    long memory() {
+        return pages.memory() + index.memory();
+    }
 }

@@ -1,5 +1,12 @@
 package dev.mortise.structures;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.Bytes;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.ObjDoubleConsumer;
+
 /**
  * {@link ScoredMembers} of any number: a B+tree whose branches count the entries below each child.
  *
@@ -36,23 +43,37 @@ public final class ScoreTree implements ScoredMembers {
         source.owner = new Object();
     }
 
-    @Override public ScoreTree copy() { return new ScoreTree(this); }
+    @Override
+    public ScoreTree copy() {
+        return new ScoreTree(this);
+    }
 
-    @Override public int size() { return size; }
+    @Override
+    public int size() {
+        return size;
+    }
 
-    @Override public long memory() { return 200 + branchMemory + leaves.memory(); }
+    @Override
+    public long memory() {
+        return 200 + branchMemory + leaves.memory();
+    }
 
-    @Override public double score(Bytes member) {
+    @Override
+    public double score(Bytes member) {
         ScoreLeaves.Place place = leaves.find(member, SeededHash.of(member));
         return place == null ? Double.NaN : place.score();
     }
 
-    @Override public int rank(Bytes member) {
+    @Override
+    public int rank(Bytes member) {
         ScoreLeaves.Place place = leaves.find(member, SeededHash.of(member));
         return place == null ? ABSENT : rankOf(place.score(), member, place.index());
     }
 
-    @Override public int countBefore(double score, Bytes member) { return rankOf(score, member, ABSENT); }
+    @Override
+    public int countBefore(double score, Bytes member) {
+        return rankOf(score, member, ABSENT);
+    }
 
     private int rankOf(double score, Bytes member, int indexInLeaf) {
         int before = 0;
@@ -60,13 +81,17 @@ public final class ScoreTree implements ScoredMembers {
             int child = branch.childFor(score, member);
             before += branch.countBefore(child);
             if (branch.height == 1) {
-                return before + (indexInLeaf == ABSENT ? leaves.get(branch.leaves[child]).countBefore(score, member) : indexInLeaf);
+                return before
+                        + (indexInLeaf == ABSENT
+                                ? leaves.get(branch.leaves[child]).countBefore(score, member)
+                                : indexInLeaf);
             }
             branch = branch.branches[child];
         }
     }
 
-    @Override public ScoreCursor at(int rank) {
+    @Override
+    public ScoreCursor at(int rank) {
         int left = Objects.checkIndex(rank, size);
         for (ScoreBranch branch = root; ; ) {
             int child = 0;
@@ -80,7 +105,10 @@ public final class ScoreTree implements ScoredMembers {
         }
     }
 
-    @Override public long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) { return leaves.scan(cursor, count, visitor); }
+    @Override
+    public long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) {
+        return leaves.scan(cursor, count, visitor);
+    }
 
     /**
      * Loads what finding these members, and inserting at these scores, will read, so that the cache misses overlap.
@@ -100,7 +128,8 @@ public final class ScoreTree implements ScoredMembers {
         return sink + leaves.touchAll(found, found.length);
     }
 
-    @Override public double put(Bytes member, double score) {
+    @Override
+    public double put(Bytes member, double score) {
         int hash = SeededHash.of(member);
         ScoreLeaves.Place old = leaves.find(member, hash);
         if (old == null) {
@@ -173,7 +202,9 @@ public final class ScoreTree implements ScoredMembers {
     private void splitLeaf(ScoreBranch branch, int child, int at) {
         PackedScores entries = leaves.get(branch.leaves[child]);
         double boundScore = entries.scoreAt(at);
-        Bytes boundMember = entries.scoreAt(at - 1) == boundScore ? shortestAbove(entries.memberAt(at - 1), entries.memberAt(at)) : Bytes.EMPTY;
+        Bytes boundMember = entries.scoreAt(at - 1) == boundScore
+                ? shortestAbove(entries.memberAt(at - 1), entries.memberAt(at))
+                : Bytes.EMPTY;
         int upper = leaves.create();
         branch.open(child + 1, boundScore, boundMember, entries.size() - at);
         branch.leaves[child + 1] = upper;
@@ -184,8 +215,13 @@ public final class ScoreTree implements ScoredMembers {
 
     /** The shortest start of {@code upper} that sorts after {@code lower}. */
     private static Bytes shortestAbove(Bytes lower, Bytes upper) {
-        int shared = Arrays.mismatch(lower.array(), lower.offset(), lower.offset() + lower.length(),
-                upper.array(), upper.offset(), upper.offset() + upper.length());
+        int shared = Arrays.mismatch(
+                lower.array(),
+                lower.offset(),
+                lower.offset() + lower.length(),
+                upper.array(),
+                upper.offset(),
+                upper.offset() + upper.length());
         return upper.slice(0, shared + 1).copy();
     }
 
@@ -200,7 +236,8 @@ public final class ScoreTree implements ScoredMembers {
         parent.counts[child] -= parent.counts[child + 1];
     }
 
-    @Override public double remove(Bytes member) {
+    @Override
+    public double remove(Bytes member) {
         int hash = SeededHash.of(member);
         ScoreLeaves.Place place = leaves.find(member, hash);
         if (place == null) {
@@ -211,7 +248,8 @@ public final class ScoreTree implements ScoredMembers {
         return place.score();
     }
 
-    @Override public void removeRange(int from, int to) {
+    @Override
+    public void removeRange(int from, int to) {
         Objects.checkFromToIndex(from, to, size);
         for (int left = to - from; left > 0; ) {
             ScoreCursor first = at(from);
@@ -289,7 +327,9 @@ public final class ScoreTree implements ScoredMembers {
         parent.remove(upper);
     }
 
-    private static long memoryOf(Bytes boundMember) { return boundMember.isEmpty() ? 0 : 44L + boundMember.length(); }
+    private static long memoryOf(Bytes boundMember) {
+        return boundMember.isEmpty() ? 0 : 44L + boundMember.length();
+    }
 
     private ScoreBranch newBranch(int height) {
         branchMemory += ScoreBranch.MEMORY;
@@ -312,7 +352,9 @@ public final class ScoreTree implements ScoredMembers {
 
     /** Throws {@link IllegalStateException} if the structure is inconsistent. For tests. */
     public void checkInvariants() {
-        boolean holds = leaves.indexedCount() == size && root.countBefore(root.size) == size && checkedMemory(root) == branchMemory;
+        boolean holds = leaves.indexedCount() == size
+                && root.countBefore(root.size) == size
+                && checkedMemory(root) == branchMemory;
         for (int rank = 0; rank < size && holds; rank++) {
             ScoreCursor entry = at(rank);
             holds = rank(entry.member()) == rank && countBefore(entry.score(), entry.member()) == rank;

@@ -1,5 +1,8 @@
 package dev.mortise.structures;
 
+import dev.mortise.api.Bytes;
+import java.util.function.ObjDoubleConsumer;
+
 /**
  * Distinct members, ordered by score and then by unsigned bytes, and addressable by rank.
  *
@@ -21,7 +24,9 @@ public sealed interface ScoredMembers permits PackedScores, ScoreTree {
     int countBefore(double score, Bytes member);
 
     /** Counts the entries with a lower score. */
-    default int countBelow(double score) { return countBefore(score, Bytes.EMPTY); }
+    default int countBelow(double score) {
+        return countBefore(score, Bytes.EMPTY);
+    }
 
     /** Returns a cursor that stands at a rank below the size. It is valid until the next change. */
     ScoreCursor at(int rank);

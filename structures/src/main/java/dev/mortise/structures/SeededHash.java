@@ -1,5 +1,6 @@
 package dev.mortise.structures;
 
+import dev.mortise.api.Bytes;
 import java.security.SecureRandom;
 import java.util.random.RandomGenerator;
 
@@ -18,9 +19,11 @@ public final class SeededHash {
 
     private SeededHash() {}
 
-    public static int of(Bytes bytes) { return of(bytes.array(), bytes.offset(), bytes.length()); }
+    public static int of(Bytes bytes) {
+        return of(bytes.array(), bytes.offset(), bytes.length());
+    }
 
-public static int of(byte[] array, int offset, int length) {
+    public static int of(byte[] array, int offset, int length) {
         int end = offset + length;
         long state = START;
         long first;

@@ -1,10 +1,29 @@
 package dev.mortise.structures;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.mortise.api.Bytes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Holds both structures against a sorted list. */
 class ScoredMembersTest {
     private record Entry(double score, Bytes member) {}
 
-    private static final Comparator<Entry> ORDER = Comparator.comparingDouble(Entry::score).thenComparing(Entry::member);
+    private static final Comparator<Entry> ORDER =
+            Comparator.comparingDouble(Entry::score).thenComparing(Entry::member);
 
     /** A structure with its model. */
     private static final class Pair {
@@ -59,7 +78,14 @@ class ScoredMembersTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"false, 40, 5, 10", "false, 200, 1000, 3", "true, 50, 3, 10", "true, 30000, 1, 60", "true, 30000, 100000, 8", "true, 12000, 50, 1500"})
+    @CsvSource({
+        "false, 40, 5, 10",
+        "false, 200, 1000, 3",
+        "true, 50, 3, 10",
+        "true, 30000, 1, 60",
+        "true, 30000, 100000, 8",
+        "true, 12000, 50, 1500"
+    })
     void randomChangesAgreeWithTheModelAndSpareCopies(boolean tree, int memberCount, int scoreCount, int maxPadding) {
         RandomGenerator random = new SplittableRandom(memberCount + scoreCount);
         Pair pair = new Pair(tree ? new ScoreTree() : PackedScores.empty(), List.of(), Map.of());
@@ -96,14 +122,16 @@ class ScoredMembersTest {
         }
     }
 
-    @ParameterizedTest @ValueSource(ints = {1, -1})
+    @ParameterizedTest
+    @ValueSource(ints = {1, -1})
     void entriesThatArriveInOrderFillTheirLeaves(int direction) {
         ScoreTree tree = new ScoreTree();
         IntStream.range(0, 50_000).forEach(i -> tree.put(Bytes.of(100_000_000 + i), direction * i));
         assertTrue(tree.memory() / 50_000 < 38, () -> tree.memory() / 50_000 + " bytes an entry");
     }
 
-    @Test void aPackedViewIsNotChangedInPlace() {
+    @Test
+    void aPackedViewIsNotChangedInPlace() {
         PackedScores first = PackedScores.empty();
         first.put(Bytes.of("a"), 1);
         Bytes bytes = first.bytes().copy();
@@ -112,7 +140,8 @@ class ScoredMembersTest {
         assertEquals(first.bytes(), bytes);
     }
 
-    @Test void aMemberMayBeMovedThroughItsOwnView() {
+    @Test
+    void aMemberMayBeMovedThroughItsOwnView() {
         for (ScoredMembers members : List.of(PackedScores.empty(), new ScoreTree())) {
             List.of("a", "bb", "ccc").forEach(name -> members.put(Bytes.of(name), name.length()));
             members.put(members.at(0).member(), 9);

@@ -1,7 +1,9 @@
 package dev.mortise.types;
 
 import dev.mortise.api.Registry;
+import dev.mortise.types.geo.GeoModule;
 import dev.mortise.types.string.StringModule;
+import dev.mortise.types.zset.SortedSetModule;
 
 /** Registers every built-in type with its commands. */
 public final class BuiltInTypes {
@@ -9,5 +11,7 @@ public final class BuiltInTypes {
 
     public static void register(Registry registry) {
         new StringModule().register(registry);
+        new SortedSetModule().register(registry);
+        new GeoModule().register(registry);
     }
 }

@@ -1,5 +1,7 @@
 package dev.mortise.benchmarks.micro;
 
+import dev.mortise.engine.catalog.Catalog;
+
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
 import dev.mortise.engine.keyspace.Contents;
@@ -99,8 +101,8 @@ public class KeyspaceBenchmark extends Microbenchmark {
     }
 
     private static Keyspace stringKeyspace() {
-        TypeTable types = new TypeTable();
-        types.add(StringModule.TYPE);
-        return new Keyspace(types, 1);
+        Catalog catalog = new Catalog(setting -> {});
+catalog.types().add(StringModule.TYPE);
+return new Keyspace(catalog.types(), catalog.settings(), 1);
     }
 }

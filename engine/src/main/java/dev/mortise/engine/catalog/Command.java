@@ -1,5 +1,8 @@
 package dev.mortise.engine.catalog;
 
+import dev.mortise.api.DataType;
+import dev.mortise.api.Prefetcher;
+
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Handler;
@@ -26,13 +29,21 @@ public final class Command {
     /** Pairs of first and last position, each counted from the end if negative. */
     private final int[] integerRanges;
 
-    private final Handler handler;
+    private final @Nullable Prefetch<?> prefetch;
+private final Handler handler;
     private @Nullable CommandTable subcommands;
 
-    /** What {@code COMMAND DOCS} tells. */
+    /**
+ * How to load ahead in the value at the command's key.
+ *
+ * @param <T> the class of the value
+ */
+public record Prefetch<T>(DataType<T> type, Prefetcher<T> prefetcher) {}
+
+/** What {@code COMMAND DOCS} tells. */
     public record Documentation(String module, String group, String summary, List<Argument> arguments) {}
 
-    Command(String name, Documentation documentation, Set<CommandFlag> flags, List<Integer> integers, Handler handler) {
+    Command(String name, Documentation documentation, Set<CommandFlag> flags, List<Integer> integers, @Nullable Prefetch<?> prefetch, Handler handler) {
         this.name = name;
         this.documentation = documentation;
         this.flags = flags;
@@ -46,7 +57,11 @@ public final class Command {
         this.integerRanges = integers.stream()
                 .flatMapToInt(index -> IntStream.of(layout.first(index), layout.last(index)))
                 .toArray();
-        this.handler = handler;
+        this.prefetch = prefetch;
+this.handler = handler;
+if (prefetch != null && (leadingKeys == null || leadingKeys.first() != nameWords)) {
+    throw new IllegalArgumentException("a prefetcher needs a key as the first argument");
+}
     }
 
     /** In lower case; a subcommand is {@code container|name}. */
@@ -89,7 +104,9 @@ public final class Command {
         return leadingKeys;
     }
 
-    public Handler handler() {
+    public @Nullable Prefetch<?> prefetch() { return prefetch; }
+
+public Handler handler() {
         return handler;
     }
 

@@ -1,5 +1,9 @@
 package dev.mortise.engine.catalog;
 
+import dev.mortise.api.DataType;
+import dev.mortise.api.Prefetcher;
+import org.jspecify.annotations.Nullable;
+
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandBuilder;
 import dev.mortise.api.CommandFlag;
@@ -28,6 +32,7 @@ final class CommandDeclaration implements CommandBuilder {
     private final EnumSet<CommandFlag> flags = EnumSet.noneOf(CommandFlag.class);
 
     private String summary = "";
+private Command.@Nullable Prefetch<?> prefetch;
     private boolean completed;
 
     CommandDeclaration(String name, String module, String group, Consumer<Command> completion) {
@@ -93,16 +98,19 @@ final class CommandDeclaration implements CommandBuilder {
         return this;
     }
 
-    @Override
-    public void run(Handler handler) {
+    @Override public <T> CommandBuilder prefetch(DataType<T> type, Prefetcher<T> prefetcher) {
+    prefetch = new Command.Prefetch<>(type, prefetcher);
+    return this;
+}
+
+@Override public void run(Handler handler) {
         completed = true;
         try {
             completion.accept(new Command(
                     name.toLowerCase(Locale.ROOT).replace(' ', '|'),
                     new Command.Documentation(module, group, summary, List.copyOf(arguments)),
                     Collections.unmodifiableSet(flags.clone()),
-                    checkedIntegers,
-                    handler));
+                    checkedIntegers, prefetch, handler));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("command '" + name + "' is invalid: " + e.getMessage(), e);
         }

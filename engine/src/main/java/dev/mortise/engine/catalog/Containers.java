@@ -30,7 +30,7 @@ final class Containers {
                 name,
                 new Command.Documentation(first.module(), first.group(), summary, arguments),
                 Set.of(),
-                List.of(),
+                List.of(), null,
                 handler);
     }
 
@@ -44,7 +44,7 @@ final class Containers {
                         container.name() + "|help",
                         new Command.Documentation(parent.module(), parent.group(), "Shows this help.", List.of()),
                         Set.of(),
-                        List.of(),
+                        List.of(), null,
                         handler));
         return table;
     }

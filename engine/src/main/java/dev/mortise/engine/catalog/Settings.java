@@ -1,5 +1,8 @@
 package dev.mortise.engine.catalog;
 
+import dev.mortise.api.SettingValues;
+import java.util.IdentityHashMap;
+
 import dev.mortise.api.Setting;
 import java.util.Collection;
 import java.util.Locale;
@@ -11,11 +14,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The declared settings and their values. A value may be read from any thread. */
-public final class Settings {
+public final class Settings implements SettingValues {
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_.-]*");
 
     private final Map<String, Value<?>> values = new TreeMap<>();
-    private final Consumer<Value<?>> configurer;
+    private final Map<Setting<?>, Value<?>> bySetting = new IdentityHashMap<>();
+private final Consumer<Value<?>> configurer;
 
     Settings(Consumer<Value<?>> configurer) {
         this.configurer = configurer;
@@ -68,11 +72,21 @@ public final class Settings {
         if (values.putIfAbsent(setting.name(), value) != null) {
             throw new IllegalArgumentException("setting '" + setting.name() + "' is already registered");
         }
-        configurer.accept(value);
+        bySetting.put(setting, value);
+configurer.accept(value);
         return value;
     }
 
-    /** Finds a setting by its name in any letter case. */
+    @Override @SuppressWarnings("unchecked")
+public <T> T get(Setting<T> setting) {
+    Value<?> value = bySetting.get(setting);
+    if (value == null) {
+        throw new IllegalArgumentException("setting '" + setting.name() + "' is not registered");
+    }
+    return (T) value.get();
+}
+
+/** Finds a setting by its name in any letter case. */
     public @Nullable Value<?> named(String name) {
         return values.get(name.toLowerCase(Locale.ROOT));
     }

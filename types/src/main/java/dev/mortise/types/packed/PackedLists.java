@@ -1,0 +1,156 @@
+package dev.mortise.types.packed;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.MalformedDataException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToIntFunction;
+
+/** Decodes listpacks and the older ziplists. An integer element is given as its digits. */
+public final class PackedLists {
+    private static final int END = 0xFF;
+    private static final int UNKNOWN_COUNT = 0xFFFF;
+
+    private final String format;
+    private final ByteBuffer in;
+    private final List<Bytes> elements = new ArrayList<>();
+
+    private PackedLists(String format, byte[] bytes) {
+        this.format = format;
+        this.in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** Returns views of the elements, or throws {@link MalformedDataException}. */
+    public static List<Bytes> listpack(byte[] bytes) {
+        return new PackedLists("listpack", bytes).read(PackedLists::readListpack);
+    }
+
+    /** Returns views of the elements, or throws {@link MalformedDataException}. */
+    public static List<Bytes> ziplist(byte[] bytes) {
+        return new PackedLists("ziplist", bytes).read(PackedLists::readZiplist);
+    }
+
+    /** The body reads up to the end mark, and returns the count that the header gave. */
+    private List<Bytes> read(ToIntFunction<PackedLists> body) {
+        try {
+            check(in.getInt() == in.capacity(), "its length is wrong");
+            int count = body.applyAsInt(this);
+            check(in.remaining() == 1, "bytes follow its end");
+            check(count == UNKNOWN_COUNT || count == elements.size(), "its count is wrong");
+            return elements;
+        } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
+            throw new MalformedDataException("a " + format + " ends early", e);
+        }
+    }
+
+    private int readListpack() {
+        int count = (int) unsigned(2);
+        while (!atEnd()) {
+            int start = in.position();
+            elements.add(listpackElement((int) unsigned(1)));
+            skipBackLength(in.position() - start);
+        }
+        return count;
+    }
+
+    private Bytes listpackElement(int first) {
+        if (first < 0x80) {
+            return Bytes.of(first);
+        }
+        if (first < 0xC0) {
+            return string(first & 0x3F);
+        }
+        if (first < 0xF0) {
+            long twelveBits = (first & 0x0FL) << 8 | unsigned(1);
+            return first >= 0xE0 ? string(twelveBits) : Bytes.of(first < 0xD0 ? twelveBits : twelveBits - 4096);
+        }
+        return switch (first) {
+            case 0xF0 -> string(unsigned(4));
+            case 0xF1, 0xF2, 0xF3 -> signed(first - 0xEF);
+            case 0xF4 -> signed(8);
+            default -> throw damaged("an element has the unknown encoding " + first);
+        };
+    }
+
+    /** An element ends in its own length, seven bits to a byte. Redis takes a byte more for 2^14 - 1, 2^21 - 1 and 2^28 - 1. */
+    private void skipBackLength(int length) {
+        long stated = unsigned(1);
+        check(stated < 0x80, "an element's length is wrong");
+        for (int count = 1; stated < length && count < 5; count++) {
+            stated = stated << 7 | (unsigned(1) & 0x7F);
+        }
+        check(stated == length, "an element's length is wrong");
+    }
+
+    private int readZiplist() {
+        long statedLastStart = unsigned(4);
+        int count = (int) unsigned(2);
+        int lastStart = in.position();
+        while (!atEnd()) {
+            int start = in.position();
+            long previousLength = unsigned(1);
+            check(
+                    (previousLength == 0xFE ? unsigned(4) : previousLength) == start - lastStart,
+                    "an element's length is wrong");
+            elements.add(ziplistElement((int) unsigned(1)));
+            lastStart = start;
+        }
+        check(statedLastStart == lastStart, "the offset of its last element is wrong");
+        return count;
+    }
+
+    private Bytes ziplistElement(int first) {
+        if (first < 0x80) {
+            return string(first < 0x40 ? first : (first & 0x3FL) << 8 | unsigned(1));
+        }
+        if (first >= 0xF1 && first <= 0xFD) {
+            return Bytes.of(first - 0xF1L);
+        }
+        return switch (first) {
+            case 0x80 -> string(Integer.toUnsignedLong(Integer.reverseBytes(in.getInt())));
+            case 0xFE -> signed(1);
+            case 0xC0 -> signed(2);
+            case 0xF0 -> signed(3);
+            case 0xD0 -> signed(4);
+            case 0xE0 -> signed(8);
+            default -> throw damaged("an element has the unknown encoding " + first);
+        };
+    }
+
+    private boolean atEnd() {
+        return (in.get(in.position()) & 0xFF) == END;
+    }
+
+    private Bytes string(long length) {
+        check(length <= in.remaining(), "an element reaches past its end");
+        Bytes string = Bytes.wrap(in.array(), in.position(), (int) length);
+        in.position(in.position() + string.length());
+        return string;
+    }
+
+    private long unsigned(int byteCount) {
+        long value = 0;
+        for (int i = 0; i < byteCount; i++) {
+            value |= (in.get() & 0xFFL) << (Byte.SIZE * i);
+        }
+        return value;
+    }
+
+    private Bytes signed(int byteCount) {
+        int unusedBits = Long.SIZE - Byte.SIZE * byteCount;
+        return Bytes.of((unsigned(byteCount) << unusedBits) >> unusedBits);
+    }
+
+    private void check(boolean holds, String problem) {
+        if (!holds) {
+            throw damaged(problem);
+        }
+    }
+
+    private MalformedDataException damaged(String problem) {
+        return new MalformedDataException("a " + format + " is damaged: " + problem);
+    }
+}

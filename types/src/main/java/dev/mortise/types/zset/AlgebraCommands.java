@@ -1,0 +1,101 @@
+package dev.mortise.types.zset;
+
+import static dev.mortise.types.zset.SortedSetModule.TYPE;
+
+import dev.mortise.api.Arguments;
+import dev.mortise.api.Bytes;
+import dev.mortise.api.Call;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.Registry;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Unions, intersections and differences. */
+final class AlgebraCommands {
+    private static final String KEYS = "numkeys:integer key:key...";
+    private static final String WEIGHTS = " [WEIGHTS weight:double...] [AGGREGATE <SUM|MIN|MAX|COUNT>]";
+
+    private AlgebraCommands() {}
+
+    static void register(Registry registry) {
+        register(registry, "ZUNION", Combination.Operation.UNION, "the members of any of the sets");
+        register(registry, "ZINTER", Combination.Operation.INTERSECTION, "the members of all of the sets");
+        register(registry, "ZDIFF", Combination.Operation.DIFFERENCE, "the members of the first set that no other has");
+        registry.read("ZINTERCARD")
+                .syntax(KEYS + " [LIMIT limit:integer]")
+                .summary("Counts the members of all of the sets.")
+                .run(AlgebraCommands::countCommon);
+    }
+
+    private static void register(Registry registry, String name, Combination.Operation operation, String result) {
+        String syntax = operation == Combination.Operation.DIFFERENCE ? KEYS : KEYS + WEIGHTS;
+        registry.read(name)
+                .syntax(syntax + " [WITHSCORES]")
+                .summary("Returns " + result + ".")
+                .run(call -> combine(call, operation, null));
+        registry.write(name + "STORE")
+                .key("destination")
+                .syntax(syntax)
+                .summary("Stores " + result + ".")
+                .run(call -> combine(call, operation, call.args().next()));
+    }
+
+    private static void combine(Call call, Combination.Operation operation, @Nullable Bytes destination) {
+        Arguments args = call.args();
+        List<ZSet> sets = readSets(call);
+        double[] weights = unitWeights(sets);
+        Combination.Aggregate aggregate = Combination.Aggregate.SUM;
+        boolean weighs = operation != Combination.Operation.DIFFERENCE;
+        boolean withScores = false;
+        while (args.hasNext()) {
+            if (weighs && args.remaining() > sets.size() && args.nextIs("WEIGHTS")) {
+                Arrays.setAll(weights, i -> args.nextDouble("ERR weight value is not a float"));
+            } else if (weighs && args.nextIs("AGGREGATE")) {
+                aggregate = args.nextChoice(Combination.Aggregate.class);
+            } else if (destination == null && args.nextIs("WITHSCORES")) {
+                withScores = true;
+            } else {
+                throw CommandException.syntax();
+            }
+        }
+        List<Combination.Entry> entries = new Combination(sets, weights, aggregate).sorted(operation);
+        if (destination == null) {
+            EntryReply reply = EntryReply.start(call.reply(), entries.size(), withScores);
+            entries.forEach(entry -> reply.accept(entry.member, entry.score));
+        } else {
+            ZSet result = new ZSet();
+            entries.forEach(entry -> result.put(entry.member, entry.score));
+            SortedSetModule.store(call, destination, result);
+        }
+    }
+
+    private static void countCommon(Call call) {
+        List<ZSet> sets = readSets(call);
+        long limit = 0;
+        while (call.args().nextIs("LIMIT")) {
+            limit = call.args().nextAtLeast(0, "ERR LIMIT can't be negative");
+        }
+        call.args().expectEnd();
+        Combination combination = new Combination(sets, unitWeights(sets), Combination.Aggregate.COUNT);
+        call.reply()
+                .integer(combination
+                        .intersection(limit == 0 ? Long.MAX_VALUE : limit)
+                        .size());
+    }
+
+    private static List<ZSet> readSets(Call call) {
+        long count = call.args().nextLong();
+        if (count < 1) {
+            throw new CommandException(
+                    "ERR at least 1 input key is needed for '" + call.args().command() + "' command");
+        }
+        return call.args().next(count).stream()
+                .map(key -> call.keys().readOrNew(key, TYPE))
+                .toList();
+    }
+
+    private static double[] unitWeights(List<ZSet> sets) {
+        return sets.stream().mapToDouble(set -> 1).toArray();
+    }
+}

@@ -1,0 +1,96 @@
+package dev.mortise.types.zset;
+
+import static dev.mortise.types.zset.SortedSetModule.TYPE;
+
+import dev.mortise.api.Arguments;
+import dev.mortise.api.Bytes;
+import dev.mortise.api.Call;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.Numbers;
+import dev.mortise.api.Registry;
+import dev.mortise.api.ScanOptions;
+import dev.mortise.structures.ScoreCursor;
+import dev.mortise.structures.ScoredMembers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Members in no particular order: at random, or a few at a time. */
+final class SampleCommands {
+    /** A negative count asks for that many picks however small the set is, so only this bounds the reply. */
+    private static final int MAX_REPEATED_PICKS = 10_000_000;
+
+    private SampleCommands() {}
+
+    static void register(Registry registry) {
+        registry.read("ZRANDMEMBER")
+                .key("key")
+                .syntax("[count:integer [WITHSCORES]]")
+                .summary("Returns members at random.")
+                .run(SampleCommands::random);
+        registry.read("ZSCAN")
+                .key("key")
+                .syntax(ScanOptions.SYNTAX)
+                .summary("Lists members and scores, a few at each call.")
+                .run(SampleCommands::scan);
+    }
+
+    private static void random(Call call) {
+        Arguments args = call.args();
+        Bytes key = args.next();
+        if (!args.hasNext()) {
+            ZSet set = call.keys().read(key, TYPE);
+            call.reply()
+                    .bulk(
+                            set == null
+                                    ? null
+                                    : set.members()
+                                            .at(call.random().nextInt(set.size()))
+                                            .member());
+            return;
+        }
+        long wanted = args.nextLong();
+        if (wanted == Long.MIN_VALUE) {
+            throw new CommandException(
+                    "ERR value is out of range, value must between " + -Long.MAX_VALUE + " and " + Long.MAX_VALUE);
+        }
+        boolean withScores = args.nextIs("WITHSCORES");
+        args.expectEnd();
+        if (wanted < -MAX_REPEATED_PICKS || (withScores && wanted > Long.MAX_VALUE / 2)) {
+            throw new CommandException("ERR value is out of range");
+        }
+        ScoredMembers members = call.keys().readOrNew(key, TYPE).members();
+        int count = (int) (wanted < 0 && members.size() > 0 ? -wanted : Math.min(Math.abs(wanted), members.size()));
+        EntryReply reply = EntryReply.start(call.reply(), count, withScores);
+        // A shuffle of the ranks that stores only the places which it has changed.
+        Map<Integer, Integer> swapped = new HashMap<>();
+        for (int i = 0; i < count; i++) {
+            int place = call.random().nextInt(wanted < 0 ? 0 : i, members.size());
+            ScoreCursor entry = members.at(swapped.getOrDefault(place, place));
+            reply.accept(entry.member(), entry.score());
+            if (wanted > 0) {
+                swapped.put(place, swapped.getOrDefault(i, i));
+            }
+        }
+    }
+
+    private static void scan(Call call) {
+        Arguments args = call.args();
+        Bytes key = args.next();
+        long cursor = ScanOptions.readCursor(args);
+        ZSet set = call.keys().read(key, TYPE);
+        List<Bytes> found = new ArrayList<>();
+        long next = 0;
+        if (set != null) {
+            ScanOptions options = ScanOptions.read(cursor, args, () -> false);
+            next = set.members().scan(cursor, options.count(), (member, score) -> {
+                if (options.matches(member)) {
+                    Collections.addAll(found, member, Bytes.of(Numbers.print(score)));
+                }
+            });
+        }
+        ScanOptions.reply(call.reply(), next, found);
+    }
+}
