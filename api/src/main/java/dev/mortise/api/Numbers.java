@@ -108,11 +108,17 @@ public final class Numbers {
      */
     public static double parseDouble(Bytes bytes) {
         double plain = PlainDecimals.parse(bytes);
-        return Double.isNaN(plain) ? parseAnyDouble(bytes) : plain;
+        return Double.isNaN(plain) ? parseAnyDouble(floatText(bytes), true) : plain;
     }
 
-    private static double parseAnyDouble(Bytes bytes) {
-        String text = floatText(bytes);
+    /** As {@link #parseDouble}, but like C's {@code strtod} it skips leading blanks, and rounds a number out of range. */
+    public static double parseLooseDouble(Bytes bytes) {
+        double plain = PlainDecimals.parse(bytes);
+        return Double.isNaN(plain) ? parseAnyDouble(floatText(bytes).stripLeading(), false) : plain;
+    }
+
+    private static double parseAnyDouble(String given, boolean checksRange) {
+        String text = given;
         if (INFINITY.matcher(text).matches()) {
             return text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
         }
@@ -126,7 +132,7 @@ public final class Numbers {
         }
         double value = Double.parseDouble(text);
         boolean underflowed = value == 0 && number.group(1).chars().anyMatch(c -> c != '0' && c != '.');
-        if (Double.isInfinite(value) || underflowed) {
+        if (checksRange && (Double.isInfinite(value) || underflowed)) {
             throw CommandException.notAFloat();
         }
         return value;

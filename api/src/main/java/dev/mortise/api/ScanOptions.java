@@ -46,7 +46,9 @@ public record ScanOptions(long cursor, @Nullable Bytes pattern, int count) {
                     throw CommandException.syntax();
                 }
             } else if (!otherOption.getAsBoolean()) {
-                throw CommandException.syntax();
+                throw args.nextIs("NOVALUES")
+                        ? new CommandException("ERR NOVALUES option can only be used in HSCAN")
+                        : CommandException.syntax();
             }
         }
         return new ScanOptions(cursor, pattern, (int) Math.min(count, Integer.MAX_VALUE));

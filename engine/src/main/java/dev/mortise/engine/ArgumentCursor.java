@@ -28,9 +28,13 @@ final class ArgumentCursor implements Arguments {
         return command == null ? "" : command.name();
     }
 
-    @Override public Bytes name() { return request.word(0); }
+    @Override
+    public Bytes name() {
+        return request.word(0);
+    }
 
-@Override public int remaining() {
+    @Override
+    public int remaining() {
         return request.size() - position;
     }
 

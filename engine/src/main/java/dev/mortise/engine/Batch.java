@@ -1,10 +1,9 @@
 package dev.mortise.engine;
 
-import java.util.BitSet;
-
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.catalog.CommandTable;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,7 @@ public final class Batch {
     private final Session session;
     private final BatchKeys keys = new BatchKeys();
     private final BitSet prefetched = new BitSet();
-private List<Request> requests = List.of();
+    private List<Request> requests = List.of();
     private @Nullable Command[] commands = {};
     private int next;
 
@@ -40,7 +39,7 @@ private List<Request> requests = List.of();
         requests = newRequests;
         commands = found;
         next = 0;
-prefetched.clear();
+        prefetched.clear();
         return this;
     }
 
@@ -65,11 +64,12 @@ prefetched.clear();
         int index = next++;
         Request request = requests.get(index);
         keys.moveTo(index);
-Command command = commands[index];
-Command.Prefetch<?> prefetch = command == null ? null : command.prefetch();
-if (prefetch != null && !isDone() && !prefetched.get(index)) {
-    call.prefetch(request, () -> ValueLookahead.run(prefetch, call.keys(), requests, commands, index, prefetched));
-}
+        Command command = commands[index];
+        Command.Prefetch<?> prefetch = command == null ? null : command.prefetch();
+        if (prefetch != null && !isDone() && !prefetched.get(index)) {
+            call.prefetch(
+                    request, () -> ValueLookahead.run(prefetch, call.keys(), requests, commands, index, prefetched));
+        }
         if (isDone()) {
             requests = List.of(); // An idle connection must not keep a large request alive.
         }

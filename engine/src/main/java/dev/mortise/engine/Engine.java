@@ -119,9 +119,11 @@ public final class Engine {
         return statistics;
     }
 
-    Lookahead lookahead() { return lookahead; }
+    Lookahead lookahead() {
+        return lookahead;
+    }
 
-RandomGenerator random() {
+    RandomGenerator random() {
         return random;
     }
 }

@@ -1,7 +1,5 @@
 package dev.mortise.engine;
 
-import java.util.function.LongSupplier;
-
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
@@ -13,6 +11,7 @@ import dev.mortise.engine.catalog.Command;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -72,16 +71,16 @@ public final class EngineCall implements Call {
     }
 
     /** A prefetcher's fault is no reason to fail a command. */
-void prefetch(Request request, LongSupplier loads) {
-    try {
-        keys.start(false, request);
-        engine.lookahead().sink += loads.getAsLong();
-    } catch (RuntimeException e) {
-        LOG.error("The prefetcher of {} failed", request.word(0).quoted(), e);
+    void prefetch(Request request, LongSupplier loads) {
+        try {
+            keys.start(false, request);
+            engine.lookahead().sink += loads.getAsLong();
+        } catch (RuntimeException e) {
+            LOG.error("The prefetcher of {} failed", request.word(0).quoted(), e);
+        }
     }
-}
 
-private void invoke(Command command, Request request) {
+    private void invoke(Command command, Request request) {
         command.check(request);
         if (command.writes() && !replaying) {
             engine.journal().checkWritable();
@@ -149,9 +148,12 @@ private void invoke(Command command, Request request) {
         effects.logAs(words);
     }
 
-    @Override public void logResult() { effects.markResultOnly(); }
+    @Override
+    public void logResult() {
+        effects.markResultOnly();
+    }
 
-public Engine engine() {
+    public Engine engine() {
         return engine;
     }
 

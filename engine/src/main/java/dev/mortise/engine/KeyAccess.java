@@ -133,15 +133,20 @@ public final class KeyAccess implements Keys {
         return requireNonNull(open(key, type, true));
     }
 
-    @Override public void leaveUnchanged(Bytes key) { open.remove(key); }
+    @Override
+    public void leaveUnchanged(Bytes key) {
+        open.remove(key);
+    }
 
-/** The object at a key, expired or not, if it has this type. This is not a use of the key. */
-<T> @Nullable T peekObject(Bytes key, DataType<T> type) {
-    RedisObject object = record(database(), key, hash(key));
-    return object == null || object.isInline() || !hasType(object, type) ? null : database().value(object, type, false);
-}
+    /** The object at a key, expired or not, if it has this type. This is not a use of the key. */
+    <T> @Nullable T peekObject(Bytes key, DataType<T> type) {
+        RedisObject object = record(database(), key, hash(key));
+        return object == null || object.isInline() || !hasType(object, type)
+                ? null
+                : database().value(object, type, false);
+    }
 
-private <T> @Nullable T open(Bytes key, DataType<T> type, boolean create) {
+    private <T> @Nullable T open(Bytes key, DataType<T> type, boolean create) {
         checkWritable();
         OpenValue<?> opened = open.get(key);
         if (opened != null) {

@@ -1,5 +1,7 @@
 package dev.mortise.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
@@ -9,7 +11,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Runs a command's {@link Prefetcher} once for the commands of a batch that share it and its key. */
 final class ValueLookahead {
@@ -22,14 +23,22 @@ final class ValueLookahead {
     private ValueLookahead() {}
 
     /** Prefetches for the request at {@code first} and those like it, and sets their bits in {@code covered}. */
-    static <T> long run(Command.Prefetch<T> prefetch, KeyAccess keys, List<Request> requests, @Nullable Command[] commands, int first, BitSet covered) {
+    static <T> long run(
+            Command.Prefetch<T> prefetch,
+            KeyAccess keys,
+            List<Request> requests,
+            @Nullable Command[] commands,
+            int first,
+            BitSet covered) {
         Bytes key = keyOf(requireNonNull(commands[first]), requests.get(first));
         T value = key == null ? null : keys.peekObject(key, prefetch.type());
         if (key == null || value == null) {
             return 0;
         }
         List<Arguments> group = new ArrayList<>();
-        for (int i = first, last = first; i < commands.length && i - last <= MAX_STRANGERS_IN_A_ROW && group.size() < MAX_COMMANDS; i++) {
+        for (int i = first, last = first;
+                i < commands.length && i - last <= MAX_STRANGERS_IN_A_ROW && group.size() < MAX_COMMANDS;
+                i++) {
             Command command = commands[i];
             if (command != null && prefetch.equals(command.prefetch()) && key.equals(keyOf(command, requests.get(i)))) {
                 ArgumentCursor arguments = new ArgumentCursor();

@@ -37,9 +37,13 @@ class PlainFields implements ValueReader {
         return Float.intBitsToFloat((int) in.readLittleEndian(4));
     }
 
-    @Override public byte[] readRaw(int length) { return in.readRaw(length); }
+    @Override
+    public byte[] readRaw(int length) {
+        return in.readRaw(length);
+    }
 
-@Override public byte[] readBytes() {
+    @Override
+    public byte[] readBytes() {
         return in.readString();
     }
 }

@@ -76,9 +76,14 @@ final class TaggedFields {
             return super.readBytes();
         }
 
-        @Override public byte[] readRaw(int length) { throw new MalformedDataException("a module's value has no raw fields"); }
+        @Override
+        public byte[] readRaw(int length) {
+            throw new MalformedDataException("a module's value has no raw fields");
+        }
 
-void end() { expect(END); }
+        void end() {
+            expect(END);
+        }
 
         private void expect(int tag) {
             int found = in.readByte();

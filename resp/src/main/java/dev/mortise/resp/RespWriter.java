@@ -19,7 +19,7 @@ public final class RespWriter extends ReplyBuffer {
     private static final int MAX_HEADER_LENGTH = Numbers.MAX_LONG_LENGTH + 3;
 
     private final byte[] digits = new byte[Numbers.MAX_DOUBLE_LENGTH];
-private byte[] array = new byte[INITIAL_CAPACITY];
+    private byte[] array = new byte[INITIAL_CAPACITY];
     private int size;
 
     /** The array whose first {@link #position} bytes have been written. A later write may replace it. */
@@ -94,11 +94,11 @@ private byte[] array = new byte[INITIAL_CAPACITY];
     @Override
     public void decimal(double value) {
         int length = Numbers.print(value, digits, 0);
-if (protocol() == 2) {
-    bulk(digits, 0, length);
-} else {
-    line(',', digits, length);
-}
+        if (protocol() == 2) {
+            bulk(digits, 0, length);
+        } else {
+            line(',', digits, length);
+        }
     }
 
     @Override
@@ -170,15 +170,15 @@ if (protocol() == 2) {
     /** A line break in the text would let it pass for further replies. */
     private void line(char type, String text) {
         byte[] bytes = text.replace('\r', ' ').replace('\n', ' ').getBytes(UTF_8);
-line(type, bytes, bytes.length);
-}
+        line(type, bytes, bytes.length);
+    }
 
-private void line(char type, byte[] bytes, int length) {
-count(0);
-reserve(length + 3L);
-array[size] = (byte) type;
-System.arraycopy(bytes, 0, array, size + 1, length);
-size = endLine(array, size + 1 + length);
+    private void line(char type, byte[] bytes, int length) {
+        count(0);
+        reserve(length + 3L);
+        array[size] = (byte) type;
+        System.arraycopy(bytes, 0, array, size + 1, length);
+        size = endLine(array, size + 1 + length);
     }
 
     private void blob(char type, byte[] bytes, int offset, int length) {

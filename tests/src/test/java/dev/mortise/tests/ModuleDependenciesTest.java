@@ -28,7 +28,7 @@ class ModuleDependenciesTest {
     /** What each module may declare outside the test scope: modules by folder, and libraries by their coordinates. */
     private static final Map<String, String> ALLOWED = Map.ofEntries(
             entry("api", ""),
-            entry("structures", ""),
+            entry("structures", "api"),
             entry("types", "api structures"),
             entry("resp", "api io.netty:netty-buffer"),
             entry("engine", "api structures"),

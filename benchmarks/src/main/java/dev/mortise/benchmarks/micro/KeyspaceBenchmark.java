@@ -1,13 +1,11 @@
 package dev.mortise.benchmarks.micro;
 
-import dev.mortise.engine.catalog.Catalog;
-
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
+import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.keyspace.Contents;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.Keyspace;
-import dev.mortise.engine.keyspace.TypeTable;
 import dev.mortise.types.string.StringModule;
 import dev.mortise.types.string.StringValue;
 import java.util.Arrays;
@@ -102,7 +100,7 @@ public class KeyspaceBenchmark extends Microbenchmark {
 
     private static Keyspace stringKeyspace() {
         Catalog catalog = new Catalog(setting -> {});
-catalog.types().add(StringModule.TYPE);
-return new Keyspace(catalog.types(), catalog.settings(), 1);
+        catalog.types().add(StringModule.TYPE);
+        return new Keyspace(catalog.types(), catalog.settings(), 1);
     }
 }

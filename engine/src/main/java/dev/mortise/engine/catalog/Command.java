@@ -1,12 +1,11 @@
 package dev.mortise.engine.catalog;
 
-import dev.mortise.api.DataType;
-import dev.mortise.api.Prefetcher;
-
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
+import dev.mortise.api.DataType;
 import dev.mortise.api.Handler;
 import dev.mortise.api.Numbers;
+import dev.mortise.api.Prefetcher;
 import dev.mortise.api.spi.Request;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,20 +29,26 @@ public final class Command {
     private final int[] integerRanges;
 
     private final @Nullable Prefetch<?> prefetch;
-private final Handler handler;
+    private final Handler handler;
     private @Nullable CommandTable subcommands;
 
     /**
- * How to load ahead in the value at the command's key.
- *
- * @param <T> the class of the value
- */
-public record Prefetch<T>(DataType<T> type, Prefetcher<T> prefetcher) {}
+     * How to load ahead in the value at the command's key.
+     *
+     * @param <T> the class of the value
+     */
+    public record Prefetch<T>(DataType<T> type, Prefetcher<T> prefetcher) {}
 
-/** What {@code COMMAND DOCS} tells. */
+    /** What {@code COMMAND DOCS} tells. */
     public record Documentation(String module, String group, String summary, List<Argument> arguments) {}
 
-    Command(String name, Documentation documentation, Set<CommandFlag> flags, List<Integer> integers, @Nullable Prefetch<?> prefetch, Handler handler) {
+    Command(
+            String name,
+            Documentation documentation,
+            Set<CommandFlag> flags,
+            List<Integer> integers,
+            @Nullable Prefetch<?> prefetch,
+            Handler handler) {
         this.name = name;
         this.documentation = documentation;
         this.flags = flags;
@@ -58,10 +63,10 @@ public record Prefetch<T>(DataType<T> type, Prefetcher<T> prefetcher) {}
                 .flatMapToInt(index -> IntStream.of(layout.first(index), layout.last(index)))
                 .toArray();
         this.prefetch = prefetch;
-this.handler = handler;
-if (prefetch != null && (leadingKeys == null || leadingKeys.first() != nameWords)) {
-    throw new IllegalArgumentException("a prefetcher needs a key as the first argument");
-}
+        this.handler = handler;
+        if (prefetch != null && (leadingKeys == null || leadingKeys.first() != nameWords)) {
+            throw new IllegalArgumentException("a prefetcher needs a key as the first argument");
+        }
     }
 
     /** In lower case; a subcommand is {@code container|name}. */
@@ -104,9 +109,11 @@ if (prefetch != null && (leadingKeys == null || leadingKeys.first() != nameWords
         return leadingKeys;
     }
 
-    public @Nullable Prefetch<?> prefetch() { return prefetch; }
+    public @Nullable Prefetch<?> prefetch() {
+        return prefetch;
+    }
 
-public Handler handler() {
+    public Handler handler() {
         return handler;
     }
 

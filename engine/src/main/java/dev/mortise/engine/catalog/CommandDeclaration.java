@@ -1,13 +1,11 @@
 package dev.mortise.engine.catalog;
 
-import dev.mortise.api.DataType;
-import dev.mortise.api.Prefetcher;
-import org.jspecify.annotations.Nullable;
-
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandBuilder;
 import dev.mortise.api.CommandFlag;
+import dev.mortise.api.DataType;
 import dev.mortise.api.Handler;
+import dev.mortise.api.Prefetcher;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -15,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the declaration of one command. */
 final class CommandDeclaration implements CommandBuilder {
@@ -32,7 +31,7 @@ final class CommandDeclaration implements CommandBuilder {
     private final EnumSet<CommandFlag> flags = EnumSet.noneOf(CommandFlag.class);
 
     private String summary = "";
-private Command.@Nullable Prefetch<?> prefetch;
+    private Command.@Nullable Prefetch<?> prefetch;
     private boolean completed;
 
     CommandDeclaration(String name, String module, String group, Consumer<Command> completion) {
@@ -98,19 +97,23 @@ private Command.@Nullable Prefetch<?> prefetch;
         return this;
     }
 
-    @Override public <T> CommandBuilder prefetch(DataType<T> type, Prefetcher<T> prefetcher) {
-    prefetch = new Command.Prefetch<>(type, prefetcher);
-    return this;
-}
+    @Override
+    public <T> CommandBuilder prefetch(DataType<T> type, Prefetcher<T> prefetcher) {
+        prefetch = new Command.Prefetch<>(type, prefetcher);
+        return this;
+    }
 
-@Override public void run(Handler handler) {
+    @Override
+    public void run(Handler handler) {
         completed = true;
         try {
             completion.accept(new Command(
                     name.toLowerCase(Locale.ROOT).replace(' ', '|'),
                     new Command.Documentation(module, group, summary, List.copyOf(arguments)),
                     Collections.unmodifiableSet(flags.clone()),
-                    checkedIntegers, prefetch, handler));
+                    checkedIntegers,
+                    prefetch,
+                    handler));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("command '" + name + "' is invalid: " + e.getMessage(), e);
         }

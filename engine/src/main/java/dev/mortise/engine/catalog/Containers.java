@@ -30,7 +30,8 @@ final class Containers {
                 name,
                 new Command.Documentation(first.module(), first.group(), summary, arguments),
                 Set.of(),
-                List.of(), null,
+                List.of(),
+                null,
                 handler);
     }
 
@@ -44,7 +45,8 @@ final class Containers {
                         container.name() + "|help",
                         new Command.Documentation(parent.module(), parent.group(), "Shows this help.", List.of()),
                         Set.of(),
-                        List.of(), null,
+                        List.of(),
+                        null,
                         handler));
         return table;
     }

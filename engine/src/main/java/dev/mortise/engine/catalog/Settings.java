@@ -1,10 +1,9 @@
 package dev.mortise.engine.catalog;
 
-import dev.mortise.api.SettingValues;
-import java.util.IdentityHashMap;
-
 import dev.mortise.api.Setting;
+import dev.mortise.api.SettingValues;
 import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,8 +17,8 @@ public final class Settings implements SettingValues {
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_.-]*");
 
     private final Map<String, Value<?>> values = new TreeMap<>();
-    private final Map<Setting<?>, Value<?>> bySetting = new IdentityHashMap<>();
-private final Consumer<Value<?>> configurer;
+    private final IdentityHashMap<Setting<?>, Value<?>> bySetting = new IdentityHashMap<>();
+    private final Consumer<Value<?>> configurer;
 
     Settings(Consumer<Value<?>> configurer) {
         this.configurer = configurer;
@@ -73,20 +72,21 @@ private final Consumer<Value<?>> configurer;
             throw new IllegalArgumentException("setting '" + setting.name() + "' is already registered");
         }
         bySetting.put(setting, value);
-configurer.accept(value);
+        configurer.accept(value);
         return value;
     }
 
-    @Override @SuppressWarnings("unchecked")
-public <T> T get(Setting<T> setting) {
-    Value<?> value = bySetting.get(setting);
-    if (value == null) {
-        throw new IllegalArgumentException("setting '" + setting.name() + "' is not registered");
+    @Override
+    @SuppressWarnings("unchecked")
+    public <T> T get(Setting<T> setting) {
+        Value<?> value = bySetting.get(setting);
+        if (value == null) {
+            throw new IllegalArgumentException("setting '" + setting.name() + "' is not registered");
+        }
+        return (T) value.get();
     }
-    return (T) value.get();
-}
 
-/** Finds a setting by its name in any letter case. */
+    /** Finds a setting by its name in any letter case. */
     public @Nullable Value<?> named(String name) {
         return values.get(name.toLowerCase(Locale.ROOT));
     }

@@ -1,10 +1,9 @@
 package dev.mortise.engine.keyspace;
 
-import dev.mortise.api.SettingValues;
-
 import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Encoding;
+import dev.mortise.api.SettingValues;
 import dev.mortise.api.spi.TypedValue;
 import java.util.Arrays;
 import java.util.List;
@@ -14,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 /** All the databases of an engine. */
 public final class Keyspace {
     private final TypeTable types;
-private final SettingValues settings;
+    private final SettingValues settings;
     private final ValueLedger ledger = new ValueLedger();
     private final Database[] databases;
     private boolean snapshotRunning;
 
     public Keyspace(TypeTable types, SettingValues settings, int databaseCount) {
-this.settings = settings;
+        this.settings = settings;
         this.types = types;
         this.databases = new Database[databaseCount];
         Arrays.setAll(databases, number -> new Database(types, ledger));
@@ -50,7 +49,7 @@ this.settings = settings;
     public <T> Contents encode(DataType<T> type, T value, @Nullable SharedValue shared) {
         int typeTag = types.tagOf(type);
         type.reshape(value, settings);
-List<Encoding<T>> encodings = type.encodings();
+        List<Encoding<T>> encodings = type.encodings();
         for (int tag = 0; ; tag++) {
             Encoding<T> encoding = encodings.get(tag);
             if (encoding.accepts().test(value)) {

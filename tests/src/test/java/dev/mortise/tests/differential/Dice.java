@@ -1,6 +1,7 @@
 package dev.mortise.tests.differential;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
@@ -90,6 +91,16 @@ final class Dice {
 
     String key() {
         return KEYS.get(random.nextInt(KEYS.size()));
+    }
+
+    /** A number of keys, and then the keys. */
+    List<String> countedKeys() {
+        List<String> keys = some(this::key);
+        return words(keys.size(), keys);
+    }
+
+    static boolean hasJunk(List<String> command) {
+        return !Collections.disjoint(command, JUNK);
     }
 
     /** A mistake among a command's arguments. */

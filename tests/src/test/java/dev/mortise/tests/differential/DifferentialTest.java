@@ -28,4 +28,19 @@ class DifferentialTest {
     void stringsAndKeys() {
         check(Peer.REDIS, new StringFamily());
     }
+
+    @Test
+    void sortedSets() {
+        check(Peer.REDIS, new SortedSetFamily());
+    }
+
+    @Test
+    void geo() {
+        check(Peer.REDIS, new GeoFamily(false));
+    }
+
+    @Test
+    void geoPolygons() {
+        check(Peer.VALKEY, new GeoFamily(true));
+    }
 }

@@ -21,6 +21,36 @@ final class Replies {
         return elements.stream().collect(Collectors.groupingBy(element -> element, Collectors.counting()));
     }
 
+    /** The same groups of {@code width} elements, in any order. */
+    static boolean sameGroups(Object first, Object second, int width) {
+        return sameInAnyOrder(groups((List<?>) first, width), groups((List<?>) second, width));
+    }
+
+    private static List<?> groups(List<?> elements, int width) {
+        return IntStream.range(0, elements.size() / width)
+                .mapToObj(i -> elements.subList(width * i, width * (i + 1)))
+                .toList();
+    }
+
+    /** Only a scan from cursor 0 with {@code COUNT 1000} is sure to give everything; of another, Redis promises nothing. */
+    static boolean sameScan(List<String> command, Object first, Object second, int width) {
+        boolean whole = command.get(command.get(0).equals("SCAN") ? 1 : 2).equals("0")
+                && command.get(command.lastIndexOf("COUNT") + 1).equals("1000");
+        return !whole
+                || sameGroups(
+                        withPlainNumbers(((List<?>) first).get(1)), withPlainNumbers(((List<?>) second).get(1)), width);
+    }
+
+    /** Replaces text that spells a decimal by its double, so that equal doubles are equal whatever their digits. */
+    static Object withPlainNumbers(Object reply) {
+        if (reply instanceof List<?> elements) {
+            return elements.stream().map(Replies::withPlainNumbers).toList();
+        }
+        return reply instanceof String text && text.matches("-0|0|-?\\d+\\.\\d+(e[+-]\\d+)?")
+                ? Double.parseDouble(text) + 0.0
+                : reply;
+    }
+
     /** For a random pick: the same kinds of reply, and as many. */
     static boolean sameShape(Object first, Object second) {
         return alike(

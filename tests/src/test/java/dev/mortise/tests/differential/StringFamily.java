@@ -127,10 +127,7 @@ final class StringFamily implements Family {
             case "TTL", "EXPIRETIME" -> (Long) redis > 0 && Replies.close(redis, mortise, 0, 5);
             case "PTTL", "PEXPIRETIME" -> (Long) redis > 0 && Replies.close(redis, mortise, 0, 5000);
             case "KEYS" -> Replies.sameInAnyOrder(redis, mortise);
-            case "SCAN" ->
-                !command.get(1).equals("0")
-                        || !command.contains("1000")
-                        || Replies.sameInAnyOrder(((List<?>) redis).get(1), ((List<?>) mortise).get(1));
+            case "SCAN" -> Replies.sameScan(command, redis, mortise, 1);
             case "RANDOMKEY" -> Replies.sameShape(redis, mortise);
             default -> false;
         };

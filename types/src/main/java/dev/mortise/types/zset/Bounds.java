@@ -22,9 +22,10 @@ final class Bounds {
                 : members -> members.countBelow(Math.nextUp(score));
     }
 
+    /** Redis is more lenient here than with a score: it skips leading blanks, and takes a number out of range. */
     private static double parseScore(Bytes text) {
         try {
-            return text.isEmpty() ? 0 : Numbers.parseDouble(text);
+            return text.isEmpty() ? 0 : Numbers.parseLooseDouble(text);
         } catch (CommandException e) {
             throw new CommandException("ERR min or max is not a float");
         }

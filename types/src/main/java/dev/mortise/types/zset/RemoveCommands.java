@@ -1,6 +1,7 @@
 package dev.mortise.types.zset;
 
 import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.api.CommandFlag.SHRINKS;
 import static dev.mortise.types.zset.SortedSetModule.TYPE;
 
 import dev.mortise.api.Arguments;
@@ -19,7 +20,7 @@ final class RemoveCommands {
         registry.write("ZREM")
                 .key("key")
                 .strings("member")
-                .flags(FAST)
+                .flags(FAST, SHRINKS)
                 .summary("Removes members.")
                 .prefetch(TYPE, MemberCommands.FIRST_MEMBER)
                 .run(RemoveCommands::remove);
@@ -27,32 +28,36 @@ final class RemoveCommands {
                 .key("key")
                 .integer("start")
                 .integer("stop")
+                .flags(SHRINKS)
                 .summary("Removes members by rank.")
                 .run(call -> removeRange(call, Interval.Kind.RANK));
         registry.write("ZREMRANGEBYSCORE")
                 .key("key")
                 .syntax("min:double max:double")
+                .flags(SHRINKS)
                 .summary("Removes members by score.")
                 .run(call -> removeRange(call, Interval.Kind.SCORE));
         registry.write("ZREMRANGEBYLEX")
                 .key("key")
                 .syntax("min max")
+                .flags(SHRINKS)
                 .summary("Removes members of equal score by name.")
                 .run(call -> removeRange(call, Interval.Kind.LEX));
         registry.write("ZPOPMIN")
                 .key("key")
                 .syntax("[count:integer]")
-                .flags(FAST)
+                .flags(FAST, SHRINKS)
                 .summary("Removes and returns the lowest members.")
                 .run(call -> pop(call, false));
         registry.write("ZPOPMAX")
                 .key("key")
                 .syntax("[count:integer]")
-                .flags(FAST)
+                .flags(FAST, SHRINKS)
                 .summary("Removes and returns the highest members.")
                 .run(call -> pop(call, true));
         registry.write("ZMPOP")
                 .syntax("numkeys:integer key:key... <MIN|MAX> [COUNT count:integer]")
+                .flags(SHRINKS)
                 .summary("Pops from the first of several sets that exists.")
                 .run(RemoveCommands::popFromFirst);
     }
