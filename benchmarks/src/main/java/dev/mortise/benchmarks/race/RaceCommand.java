@@ -89,15 +89,15 @@ public final class RaceCommand implements Callable<Integer> {
     }
 
     private Suite suiteNamed(String name) {
-        return new Suites(scale)
-                .all().stream()
-                        .filter(suite -> suite.name().equals(name))
-                        .findFirst()
-                        .orElseThrow(() -> usageError("Unknown suite '" + name + "'; choose from " + knownSuites()));
+        return Suite.all(new Scale(scale)).stream()
+                .filter(suite -> suite.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> usageError("Unknown suite '" + name + "'; choose from " + knownSuites()));
     }
 
     private static String knownSuites() {
-        return String.join(", ", new Suites(1).all().stream().map(Suite::name).toList());
+        return String.join(
+                ", ", Suite.all(new Scale(1)).stream().map(Suite::name).toList());
     }
 
     private void require(boolean condition, String message) {

@@ -33,6 +33,14 @@ final class RequestPool {
     private int batches;
     private int commands;
 
+    /**
+     * A random number below the bound that comes again in the other half of a workload's pool. The pool is replayed, so a
+     * write to an item that is drawn only once would find it as it leaves it.
+     */
+    static int drawnTwice(int sequence, int bound) {
+        return new SplittableRandom(sequence % (WORKLOAD_COMMANDS / 2)).nextInt(bound);
+    }
+
     static RequestPool of(Fill fill) {
         return new RequestPool(fill.name(), fill.generator(), fill.pipeline(), fill.commands(), Long.MAX_VALUE);
     }

@@ -7,6 +7,9 @@ import java.util.stream.Stream;
 
 /** The GEO commands, over one town. Polygons are Valkey's, which prints positions and some errors differently. */
 final class GeoFamily implements Family {
+    /** The centre of a polygon is rounded differently by each mathematics library. */
+    private static final double LAST_DIGIT = 1.1e-4;
+
     private final boolean polygons;
 
     GeoFamily(boolean polygons) {
@@ -31,8 +34,7 @@ final class GeoFamily implements Family {
                     "BYPOLYGON",
                     vertices,
                     dice.repeat(vertices, () -> position(dice)),
-                    selection(dice),
-                    dice.maybe("WITHDIST"));
+                    dice.pick(selection(dice), words("ASC", "WITHDIST")));
         }
         return switch (dice.between(0, 11)) {
             case 0, 1, 2 ->
@@ -136,7 +138,7 @@ final class GeoFamily implements Family {
         boolean sorted =
                 Stream.of("ASC", "DESC", "COUNT", "ZRANGE", "GEOPOS", "GEOHASH").anyMatch(command::contains);
         return sorted
-                ? Replies.close(redis, mortise, command.contains("distances") ? 1e-12 : 0, 0)
+                ? Replies.close(redis, mortise, command.contains("distances") ? 1e-12 : 0, polygons ? LAST_DIGIT : 0)
                 : Replies.sameInAnyOrder(Replies.withPlainNumbers(redis), Replies.withPlainNumbers(mortise));
     }
 }

@@ -46,7 +46,7 @@ final class Replies {
         if (reply instanceof List<?> elements) {
             return elements.stream().map(Replies::withPlainNumbers).toList();
         }
-        return reply instanceof String text && text.matches("-0|0|-?\\d+\\.\\d+(e[+-]\\d+)?")
+        return reply instanceof String text && text.matches("-?\\d+(\\.\\d+)?(e[+-]\\d+)?")
                 ? Double.parseDouble(text) + 0.0
                 : reply;
     }

@@ -5,17 +5,15 @@ import static dev.mortise.benchmarks.race.Words.letters;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
 
-/** Everything that the race can measure. To add a suite, write a method for it and list it in {@link #all}. */
-final class Suites {
-    private static final List<String> NO_PERSISTENCE = List.of("--save", "", "--appendonly", "no");
+/** The suites of strings. */
+final class StringSuites {
     private static final List<String> LOG_WITHOUT_REWRITES =
             List.of("--appendonly", "yes", "--save", "", "--auto-aof-rewrite-percentage", "0");
 
-    private final double scale;
+    private final Scale scale;
 
-    Suites(double scale) {
+    StringSuites(Scale scale) {
         this.scale = scale;
     }
 
@@ -24,17 +22,17 @@ final class Suites {
     }
 
     private Suite strings() {
-        int keys = scaled(3_000_000);
+        int keys = scale.of(3_000_000);
         CommandGenerator get = get("key:", keys);
         CommandGenerator set = set("key:", keys, 16);
         // INCR and SET EX have keys of their own, so that later workloads meet the fill's keys as they were.
-        int sideKeys = scaled(500_000);
+        int sideKeys = scale.of(500_000);
         CommandGenerator incr = (n, random) -> List.of("INCR", key("count:", random.nextInt(sideKeys)));
         CommandGenerator setEx =
                 (n, random) -> List.of("SET", key("ttl:", random.nextInt(sideKeys)), letters(16, random), "EX", "3600");
         return new Suite(
                 "strings",
-                NO_PERSISTENCE,
+                Suite.NO_PERSISTENCE,
                 List.of(smallStrings(keys)),
                 List.of(
                         new Workload("GET, pipeline 64", 50, 64, get).withTarget(2),
@@ -50,7 +48,7 @@ final class Suites {
     }
 
     private Suite logged() {
-        int keys = scaled(3_000_000);
+        int keys = scale.of(3_000_000);
         CommandGenerator set = set("key:", keys, 16);
         return new Suite(
                 "logged",
@@ -60,13 +58,13 @@ final class Suites {
     }
 
     private Suite large() {
-        int pages = scaled(100_000);
+        int pages = scale.of(100_000);
         int pageBytes = 4 << 10;
-        int blobs = scaled(500);
+        int blobs = scale.of(500);
         int blobBytes = 1 << 20;
         return new Suite(
                 "large",
-                NO_PERSISTENCE,
+                Suite.NO_PERSISTENCE,
                 List.of(
                         new Fill("4 KB strings", pages, 50, 16, setInOrder("page:", pageBytes)),
                         new Fill("1 MB strings", blobs, 8, 1, setInOrder("blob:", blobBytes))),
@@ -75,10 +73,6 @@ final class Suites {
                         new Workload("SET of 4 KB, pipeline 16", 50, 16, set("page:", pages, pageBytes)),
                         new Workload("GET of 1 MB, unpipelined", 8, 1, get("blob:", blobs)),
                         new Workload("SET of 1 MB, unpipelined", 8, 1, set("blob:", blobs, blobBytes))));
-    }
-
-    private int scaled(int count) {
-        return Math.toIntExact(Math.max(1, Math.round(count * scale)));
     }
 
     private static Fill smallStrings(int keys) {
@@ -105,14 +99,8 @@ final class Suites {
         };
     }
 
-    /**
-     * The pool is replayed, so a key drawn only once would always be given the size it already has. Each draw is
-     * therefore used in both halves of the pool, with independent sizes.
-     */
     private static CommandGenerator setMixedSizes(int keys) {
-        return (n, random) -> {
-            int number = new SplittableRandom(n % (RequestPool.WORKLOAD_COMMANDS / 2)).nextInt(keys);
-            return List.of("SET", key("key:", number), letters(random.nextInt(8, 129), random));
-        };
+        return (n, random) ->
+                List.of("SET", key("key:", RequestPool.drawnTwice(n, keys)), letters(random.nextInt(8, 129), random));
     }
 }
