@@ -116,13 +116,17 @@ public final class PackedScores implements ScoredMembers {
 
     @Override
     public int countBefore(double score, Bytes member) {
-        int low = 0;
-        int high = size();
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            double found = scoreAt(middle);
-            if (found < score || (found == score && memberAt(middle).compareTo(member) < 0)) {
-                low = middle + 1;
+int count = size();
+int last = -1;
+for (int width = count + 1; width > 1; width -= width >> 1) {
+    last += (width >> 1) & Scores.maskIfBelow(scoreAt(last + (width >> 1)), score);
+}
+int below = last + 1;
+return below < count && scoreAt(below) == score ? countAmongTies(below, score, member) : below;
+}
+
+private int countAmongTies(int firstTie, double score, Bytes member) { int low = firstTie; int high = size(); while (low < high) { int middle = (low + high) >>> 1;
+if (scoreAt(middle) == score && memberAt(middle).compareTo(member) < 0) { low = middle + 1;
             } else {
                 high = middle;
             }
@@ -160,10 +164,11 @@ public final class PackedScores implements ScoredMembers {
         int total = lengthBefore(count);
         System.arraycopy(array, end - total, array, end - total - member.length(), total - before);
         member.copyTo(array, end - before - member.length());
+        addToLengths(index, member.length());
         System.arraycopy(array, slot(index), array, slot(index + 1), SLOT_SIZE * (count - index));
         LittleEndian.putLong(array, slot(index), Double.doubleToRawLongBits(score));
-        LittleEndian.putInt(array, slot(index) + Double.BYTES, before);
-        finishChange(index, count + 1, member.length());
+        LittleEndian.putInt(array, slot(index) + Double.BYTES, before + member.length());
+        LittleEndian.putInt(array, start, count + 1);
     }
 
     @Override
@@ -187,17 +192,17 @@ public final class PackedScores implements ScoredMembers {
         int total = lengthBefore(count);
         int removed = lengthBefore(to) - lengthBefore(from);
         System.arraycopy(array, end - total, array, end - total + removed, total - lengthBefore(to));
-        System.arraycopy(array, slot(to), array, slot(from), SLOT_SIZE * (count - to));
-        finishChange(from, count - (to - from), -removed);
+        addToLengths(to, -removed);
+System.arraycopy(array, slot(to), array, slot(from), SLOT_SIZE * (count - to));
+LittleEndian.putInt(array, start, count - (to - from));
     }
 
-    private void finishChange(int firstMoved, int newCount, int lengthChange) {
-        byte[] bytes = array;
-        for (int at = slot(firstMoved) + Double.BYTES, limit = slot(newCount); at < limit; at += SLOT_SIZE) {
-            LittleEndian.putInt(bytes, at, LittleEndian.getInt(bytes, at) + lengthChange);
-        }
-        LittleEndian.putInt(bytes, start, newCount);
+    private void addToLengths(int fromIndex, int change) {
+    byte[] bytes = array;
+    for (int at = slot(fromIndex) + Double.BYTES, limit = slot(size()); at < limit; at += SLOT_SIZE) {
+        LittleEndian.putInt(bytes, at, LittleEndian.getInt(bytes, at) + change);
     }
+}
 
     PackedScores resized(int capacity) {
         byte[] target = new byte[capacity];

@@ -136,16 +136,16 @@ final class ScoreLeaves {
     long touchAll(long[] leaves, int count) {
         long sink = 0;
         for (int i = 0; i < count; i++) {
-            if (leaves[i] != NONE) {
-                byte[] page = pages.get((int) leaves[i]);
-                for (int at = 0; at < LEAF_SIZE; at += CACHE_LINE) {
-                    sink += page[at];
-                }
-                sink += page[LEAF_SIZE - 1];
-            }
-        }
-        return sink;
+            if (leaves[i] != NONE) { sink += touch((int) leaves[i]); } } return sink; }
+
+long touch(int leaf) {
+    byte[] page = pages.get(leaf);
+    long sink = page[LEAF_SIZE - 1];
+    for (int at = 0; at < LEAF_SIZE; at += CACHE_LINE) {
+        sink += page[at];
     }
+    return sink;
+}
 
     long indexedCount() {
         return index.size();

@@ -31,7 +31,12 @@ public sealed interface ScoredMembers permits PackedScores, ScoreTree {
     /** Returns a cursor that stands at a rank below the size. It is valid until the next change. */
     ScoreCursor at(int rank);
 
-    /** Adds or moves a member, and returns its old score or NaN. */
+    /** As {@link #at(int)}, for a cursor that will go on by about this distance. It is faster in a large set. */
+default ScoreCursor at(int rank, int distance) {
+    return at(rank);
+}
+
+/** Adds or moves a member, and returns its old score or NaN. */
     double put(Bytes member, double score);
 
     /** Returns the member's score, or NaN if it was absent. */

@@ -10,10 +10,15 @@ sealed interface Area {
     /** No position in it is farther from the centre than this. */
     double reachMeters();
 
-    /** About how many degrees of latitude it spans. */
-    default double extent() {
-        return 2 * reachMeters() / (Point.EARTH_RADIUS_METERS * Point.RADIANS_PER_DEGREE);
-    }
+    /** A few cells that together hold all of it. */
+default List<Cell> cover(double cosLatitude) {
+    double angle = reachMeters() / Point.EARTH_RADIUS_METERS;
+    double height = angle / Point.RADIANS_PER_DEGREE;
+    // No way within reach leads to a latitude whose cosine is less than this divisor.
+    double width = height / Math.max(0, cosLatitude - angle);
+    Point center = center();
+    return Cell.cover(center.longitude() - width, center.latitude() - height, center.longitude() + width, center.latitude() + height);
+}
 
     /** False only if no position in the cell is in it. The search checks the reach by itself. */
     boolean mayOverlap(Cell cell);
@@ -92,9 +97,9 @@ sealed interface Area {
         }
 
         @Override
-        public double extent() {
-            return Math.max(longitudes.getMax() - longitudes.getMin(), latitudes.getMax() - latitudes.getMin());
-        }
+        public List<Cell> cover(double cosLatitude) {
+    return Cell.cover(longitudes.getMin(), latitudes.getMin(), longitudes.getMax(), latitudes.getMax());
+}
 
         @Override
         public boolean mayOverlap(Cell cell) {

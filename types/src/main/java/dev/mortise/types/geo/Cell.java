@@ -1,5 +1,9 @@
 package dev.mortise.types.geo;
 
+import java.util.List;
+import java.util.ArrayList;
+
+
 /**
  * A square of the geohash grid, {@code 2^sizeBits} lines wide. Its positions are one run of scores.
  *
@@ -9,7 +13,27 @@ record Cell(long column, long row, int sizeBits) {
     /** Twice as wide as the map, to take in the positions on its east and north edges. */
     static final Cell WORLD = new Cell(0, 0, Geohash.GRID_BITS + 1);
 
-    /** One of the four quarters. */
+    /** Up to four cells that hold a rectangle of degrees. One that reaches the date line takes the whole world. */
+static List<Cell> cover(double west, double south, double east, double north) {
+    if (west <= -Point.MAX_LONGITUDE || east >= Point.MAX_LONGITUDE) {
+        return List.of(WORLD);
+    }
+    long firstColumn = Geohash.line(west, Point.MAX_LONGITUDE);
+    long lastColumn = Geohash.line(east, Point.MAX_LONGITUDE);
+    long firstRow = Geohash.line(Geohash.clamp(south, Point.MAX_LATITUDE), Point.MAX_LATITUDE);
+    // The positions on the north edge have a row of their own.
+    long lastRow = Geohash.line(Geohash.clamp(north, Point.MAX_LATITUDE), Point.MAX_LATITUDE);
+    int bits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(lastColumn - firstColumn, lastRow - firstRow));
+    List<Cell> cells = new ArrayList<>(4);
+    for (long column = firstColumn >> bits; column <= lastColumn >> bits; column++) {
+        for (long row = firstRow >> bits; row <= lastRow >> bits; row++) {
+            cells.add(new Cell(column << bits, row << bits, bits));
+        }
+    }
+    return cells;
+}
+
+/** One of the four quarters. */
     Cell quarter(int index) {
         int bits = sizeBits - 1;
         return new Cell(column + ((long) (index >> 1) << bits), row + ((long) (index & 1) << bits), bits);
@@ -48,10 +72,7 @@ record Cell(long column, long row, int sizeBits) {
         return Geohash.clamp(Geohash.edge(line, max), max);
     }
 
-    /** Its height in degrees, were the map endless. */
-    double height() {
-        return Math.scalb(2 * Point.MAX_LATITUDE, sizeBits - Geohash.GRID_BITS);
-    }
+    
 
     /** The least cosine of a latitude in it. */
     double minCosLatitude() {

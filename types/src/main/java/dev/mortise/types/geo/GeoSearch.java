@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class GeoSearch {
     /** Measuring this many members costs about as much as splitting their cell. */
-    private static final int MAX_MEMBERS_MEASURED = 64;
+private static final int MAX_MEMBERS_MEASURED = 160;
 
-    private static final double MIN_COS_LATITUDE = Cell.WORLD.minCosLatitude();
+/** The same when few are wanted, as the reach then shrinks and spares most of the quarters. */
+private static final int MIN_MEMBERS_MEASURED = 32;
 
     enum Order {
         NONE,
@@ -76,13 +77,13 @@ final class GeoSearch {
 
     /** Returns the hits, in no order. */
     List<Hit> run() {
-        offer(Cell.WORLD);
-        double extent = area.extent();
-        for (Pending next = cells.poll(); next != null && next.bound <= reachBound; next = cells.poll()) {
-            // Few cells that are larger than the area touch it, so it does not pay to count their members.
-            boolean large =
-                    members.size() > MAX_MEMBERS_MEASURED && next.cell.height() > extent && next.cell.sizeBits() > 0;
-            if (large || !tryToMeasure(next)) {
+        if (members.size() <= MIN_MEMBERS_MEASURED) {
+    offer(Cell.WORLD);
+} else {
+    area.cover(cosLatitude).forEach(this::offer);
+}
+for (Pending next = cells.poll(); next != null && next.bound <= reachBound; next = cells.poll()) {
+if (!tryToMeasure(next)) {
                 for (int index = 0; index < 4; index++) {
                     offer(next.cell.quarter(index));
                 }
@@ -97,13 +98,12 @@ final class GeoSearch {
 
     private void offer(Cell cell) {
         double bound = Haversine.atLeast(cell.latitudeGap(center.latitude()));
-        double across = cosLatitude * Haversine.atLeast(cell.longitudeGap(center.longitude()));
-        if (bound + MIN_COS_LATITUDE * across > reachBound || cell.isOffTheMap()) {
-            return;
-        }
-        double minCosine = cell.minCosLatitude();
-        bound += minCosine * across;
-        if (bound <= reachBound && area.mayOverlap(cell)) {
+        if (bound > reachBound || cell.isOffTheMap()) { return; }
+double angle = reachMeters / Point.EARTH_RADIUS_METERS;
+// Only positions within reach matter, and a short reach bounds their cosine without computing one.
+double minCosine = angle < Haversine.SMALL_ANGLE ? cosLatitude - angle : cell.minCosLatitude();
+bound += cosLatitude * minCosine * Haversine.atLeast(cell.longitudeGap(center.longitude()));
+if (bound <= reachBound && area.mayOverlap(cell)) {
             cells.add(new Pending(cell, cosLatitude * minCosine, bound));
         }
     }
@@ -112,11 +112,12 @@ final class GeoSearch {
     private boolean tryToMeasure(Pending pending) {
         int from = members.countBelow(pending.cell.firstScore());
         int to = members.countBelow(pending.cell.endScore());
-        if (to - from > MAX_MEMBERS_MEASURED && pending.cell.sizeBits() > 0) {
+        long crowd = limit < MAX_MEMBERS_MEASURED / 4 ? MIN_MEMBERS_MEASURED + 3 * limit : MAX_MEMBERS_MEASURED;
+if (to - from > crowd && pending.cell.sizeBits() > 0) {
             return false;
         }
         if (from < to) {
-            for (ScoreCursor entry = members.at(from); entry.rank() < to && reachBound >= 0; entry.move(1)) {
+            for (ScoreCursor entry = members.at(from, to - from); entry.rank() < to && reachBound >= 0; entry.move(1)) {
                 measure(entry, pending.cosines);
             }
         }

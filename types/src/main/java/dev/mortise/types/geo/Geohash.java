@@ -39,7 +39,8 @@ public final class Geohash {
         return interleave(line(point.longitude(), Point.MAX_LONGITUDE), line(point.latitude(), maxLatitude));
     }
 
-    private static long line(double degrees, double max) {
+    /** The column or row of a longitude or latitude. */
+static long line(double degrees, double max) {
         return (long) ((degrees + max) / (2 * max) * GRID_SIZE);
     }
 

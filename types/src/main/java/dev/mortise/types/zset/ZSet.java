@@ -83,7 +83,7 @@ public final class ZSet {
     /** Visits entries in order from a rank on, upwards if {@code step} is 1 and downwards if it is -1. */
     public void forEach(int firstRank, int count, int step, ObjDoubleConsumer<Bytes> visitor) {
         if (count > 0) {
-            ScoreCursor cursor = members.at(firstRank);
+            ScoreCursor cursor = members.at(firstRank, step * count);
             for (int left = count; left > 0; left--, cursor.move(step)) {
                 visitor.accept(cursor.member(), cursor.score());
             }

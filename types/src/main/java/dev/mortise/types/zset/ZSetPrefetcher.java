@@ -9,8 +9,7 @@ import java.util.function.ToDoubleFunction;
 
 /** Prefetches for commands that name a member, and perhaps a score to move it to. */
 public final class ZSetPrefetcher implements Prefetcher<ZSet> {
-    /** Below this a tree stays in the processor's cache anyway. */
-    private static final int MIN_SIZE = 16 * 1024;
+    
 
     /** Reads a command's arguments up to its first member, and returns the new score, or NaN if it has none. */
     private final ToDoubleFunction<Arguments> scoreReader;
@@ -21,7 +20,7 @@ public final class ZSetPrefetcher implements Prefetcher<ZSet> {
 
     @Override
     public long prefetch(ZSet set, List<Arguments> commands) {
-        if (set.size() < MIN_SIZE || !(set.members() instanceof ScoreTree tree)) {
+        if (set.size() < ScoreTree.MIN_PREFETCHED_SIZE || !(set.members() instanceof ScoreTree tree)) {
             return 0;
         }
         int[] hashes = new int[commands.size()];
