@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>mortise-examples</artifactId>
-  <description>Types as a user would write them. The jar is a module that the server can load.</description>
+  <description>Types and programs as a user would write them. The jar is a module that the server can load.</description>
 
   <dependencies>
     <dependency>
@@ -18,5 +18,52 @@
       <artifactId>mortise-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Optional, because only the programs need the rest. The module does not. -->
+    <dependency>
+      <groupId>dev.mortise</groupId>
+      <artifactId>mortise-server</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>${jedis.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+      <version>4.2.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The class path of bin/example, which takes the age of this file for the time of the last build. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <regenerateFile>true</regenerateFile>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -45,7 +45,7 @@
     <dependency>
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
-      <version>8.0.2</version>
+      <version>${jedis.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
