@@ -26,11 +26,12 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Strings move between Mortise and each peer, both ways, in every kind of file. */
+/** Strings and sorted sets move between Mortise and each peer, both ways, in every kind of file. */
 @ParameterizedClass
 @EnumSource(Peer.class)
 class PeerFilesTest {
     private static final List<Integer> DATABASES = List.of(0, 1, 15);
+    private static final int SORTED_SET_DATABASE = 2;
     private static final long DEADLINE =
             Instant.parse("2200-01-01T00:00:00.123Z").toEpochMilli();
 
@@ -60,6 +61,7 @@ class PeerFilesTest {
     private final Peer peer;
     private final Path directory = sandbox.directory();
     private final Map<Key, Stored> expected = new HashMap<>();
+    private final SortedSetSamples sortedSets = new SortedSetSamples();
 
     PeerFilesTest(Peer peer) {
         this.peer = peer;
@@ -115,6 +117,19 @@ class PeerFilesTest {
         }
     }
 
+    @Test
+    void sortedSetPayloadsMoveBothWays() {
+        RespClient theirs = startPeer(Format.RDB).client();
+        RespClient ours = sandbox.connect(sandbox.embedded(Mortise.builder()).port());
+        sortedSets.add(ours, "");
+
+        ours.restoreCommands().forEach(theirs::ok);
+        sortedSets.assertHeldBy(theirs);
+        ours.ok("FLUSHALL");
+        theirs.restoreCommands().forEach(ours::ok);
+        sortedSets.assertHeldBy(ours);
+    }
+
     private Mortise startMortise(Format format) {
         return sandbox.embedded(Mortise.builder()
                 .directory(directory)
@@ -144,6 +159,8 @@ class PeerFilesTest {
     }
 
     private void addKeys(RespClient client, String prefix) {
+        client.ok("SELECT", SORTED_SET_DATABASE);
+        sortedSets.add(client, prefix);
         List<String> values = values();
         for (int database : DATABASES) {
             client.ok("SELECT", database);
@@ -198,7 +215,9 @@ class PeerFilesTest {
             client.ok("SELECT", database);
             keys += client.integer("DBSIZE");
         }
-        assertEquals(expected.size(), keys);
+        assertEquals(expected.size() + sortedSets.keys().size(), keys);
+        client.ok("SELECT", SORTED_SET_DATABASE);
+        sortedSets.assertHeldBy(client);
         expected.forEach((key, stored) -> {
             client.ok("SELECT", key.database());
             assertEquals(stored.value(), client.call("GET", key.name()), key::toString);

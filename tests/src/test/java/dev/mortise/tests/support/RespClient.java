@@ -88,6 +88,15 @@ public final class RespClient implements AutoCloseable {
                 .orElseThrow(() -> new AssertionError("INFO has no " + field + ":\n" + text));
     }
 
+    /** For each key of the selected database, a {@code RESTORE} that recreates it with its deadline. */
+    public List<Object[]> restoreCommands() {
+        return list("KEYS", "*").stream()
+                .map(key -> new Object[] {
+                    "RESTORE", key, Math.max(0, integer("PEXPIRETIME", key)), text("DUMP", key), "ABSTTL"
+                })
+                .toList();
+    }
+
     /** Runs {@code BGSAVE}, and waits for it to succeed. */
     public void saveInBackground() {
         runJob("BGSAVE", "rdb_bgsave_in_progress", "rdb_last_bgsave_status");
