@@ -96,13 +96,8 @@ enum SortedSetForm {
     }
 
     private static String littleEndian(long value, int byteCount) {
-        return new String(
-                ByteBuffer.allocate(8)
-                        .order(ByteOrder.LITTLE_ENDIAN)
-                        .putLong(value)
-                        .array(),
-                0,
-                byteCount,
-                ISO_8859_1);
+        byte[] bytes = new byte[Long.BYTES];
+        ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putLong(value);
+        return new String(bytes, 0, byteCount, ISO_8859_1);
     }
 }

@@ -42,7 +42,7 @@ final class SortedSetSamples {
             0.0,
             0.1,
             -1.0,
-            2e23,
+            1e22,
             0x1p53,
             0x1p63);
 

@@ -3,7 +3,6 @@ package dev.mortise.types.packed;
 import dev.mortise.api.Bytes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
@@ -84,7 +83,8 @@ enum PackedFormat {
     }
 
     private static byte[] finish(ByteBuffer out) {
-        int size = out.put((byte) 0xFF).position();
-        return Arrays.copyOf(out.putInt(0, size).array(), size);
+        byte[] bytes = new byte[out.put((byte) 0xFF).position()];
+        out.putInt(0, bytes.length).get(0, bytes);
+        return bytes;
     }
 }
