@@ -116,17 +116,22 @@ public final class PackedScores implements ScoredMembers {
 
     @Override
     public int countBefore(double score, Bytes member) {
-int count = size();
-int last = -1;
-for (int width = count + 1; width > 1; width -= width >> 1) {
-    last += (width >> 1) & Scores.maskIfBelow(scoreAt(last + (width >> 1)), score);
-}
-int below = last + 1;
-return below < count && scoreAt(below) == score ? countAmongTies(below, score, member) : below;
-}
+        int count = size();
+        int last = -1;
+        for (int width = count + 1; width > 1; width -= width >> 1) {
+            last += (width >> 1) & Scores.maskIfBelow(scoreAt(last + (width >> 1)), score);
+        }
+        int below = last + 1;
+        return below < count && scoreAt(below) == score ? countAmongTies(below, score, member) : below;
+    }
 
-private int countAmongTies(int firstTie, double score, Bytes member) { int low = firstTie; int high = size(); while (low < high) { int middle = (low + high) >>> 1;
-if (scoreAt(middle) == score && memberAt(middle).compareTo(member) < 0) { low = middle + 1;
+    private int countAmongTies(int firstTie, double score, Bytes member) {
+        int low = firstTie;
+        int high = size();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (scoreAt(middle) == score && memberAt(middle).compareTo(member) < 0) {
+                low = middle + 1;
             } else {
                 high = middle;
             }
@@ -193,16 +198,16 @@ if (scoreAt(middle) == score && memberAt(middle).compareTo(member) < 0) { low = 
         int removed = lengthBefore(to) - lengthBefore(from);
         System.arraycopy(array, end - total, array, end - total + removed, total - lengthBefore(to));
         addToLengths(to, -removed);
-System.arraycopy(array, slot(to), array, slot(from), SLOT_SIZE * (count - to));
-LittleEndian.putInt(array, start, count - (to - from));
+        System.arraycopy(array, slot(to), array, slot(from), SLOT_SIZE * (count - to));
+        LittleEndian.putInt(array, start, count - (to - from));
     }
 
     private void addToLengths(int fromIndex, int change) {
-    byte[] bytes = array;
-    for (int at = slot(fromIndex) + Double.BYTES, limit = slot(size()); at < limit; at += SLOT_SIZE) {
-        LittleEndian.putInt(bytes, at, LittleEndian.getInt(bytes, at) + change);
+        byte[] bytes = array;
+        for (int at = slot(fromIndex) + Double.BYTES, limit = slot(size()); at < limit; at += SLOT_SIZE) {
+            LittleEndian.putInt(bytes, at, LittleEndian.getInt(bytes, at) + change);
+        }
     }
-}
 
     PackedScores resized(int capacity) {
         byte[] target = new byte[capacity];

@@ -41,36 +41,45 @@ final class ScoreBranch {
     /** The child in which an entry is or belongs. */
     int childFor(double score, Bytes member) {
         int child = 0;
-for (int width = size; width > 1; width -= width >> 1) {
-    child += (width >> 1) & Scores.maskIfBelow(boundScores[child + (width >> 1)], score);
-}
-return child + 1 < size && boundScores[child + 1] == score ? childAmongTies(child + 1, score, member) : child;
-}
+        for (int width = size; width > 1; width -= width >> 1) {
+            child += (width >> 1) & Scores.maskIfBelow(boundScores[child + (width >> 1)], score);
+        }
+        return child + 1 < size && boundScores[child + 1] == score ? childAmongTies(child + 1, score, member) : child;
+    }
 
-private int childAmongTies(int firstTie, double score, Bytes member) {
-int low = firstTie; int high = size; while (low < high) { int middle = (low + high) >>> 1;
-if (boundScores[middle] == score && boundMembers[middle].compareTo(member) <= 0) { low = middle + 1; } else { high = middle; } } return low - 1;
+    private int childAmongTies(int firstTie, double score, Bytes member) {
+        int low = firstTie;
+        int high = size;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (boundScores[middle] == score && boundMembers[middle].compareTo(member) <= 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low - 1;
     }
 
     /** The branch of leaves below this one in which a score belongs. */
-ScoreBranch lowestFor(double score) {
-    ScoreBranch branch = this;
-    while (branch.height > 1) {
-        branch = branch.branches[branch.childFor(score, Bytes.EMPTY)];
+    ScoreBranch lowestFor(double score) {
+        ScoreBranch branch = this;
+        while (branch.height > 1) {
+            branch = branch.branches[branch.childFor(score, Bytes.EMPTY)];
+        }
+        return branch;
     }
-    return branch;
-}
 
-/** Loads each cache line that a descent reads in a branch of leaves. The result means nothing, but must be used. */
-long touch() {
-    long sink = 0;
-    for (int i = 0; i < MAX_CHILDREN; i += 16) {
-        sink += Double.doubleToRawLongBits(boundScores[i] + boundScores[i + 8]) + counts[i] + leaves[i];
+    /** Loads each cache line that a descent reads in a branch of leaves. The result means nothing, but must be used. */
+    long touch() {
+        long sink = 0;
+        for (int i = 0; i < MAX_CHILDREN; i += 16) {
+            sink += Double.doubleToRawLongBits(boundScores[i] + boundScores[i + 8]) + counts[i] + leaves[i];
+        }
+        return sink;
     }
-    return sink;
-}
 
-int countBefore(int child) {
+    int countBefore(int child) {
         int sum = 0;
         for (int i = 0; i < child; i++) {
             sum += counts[i];

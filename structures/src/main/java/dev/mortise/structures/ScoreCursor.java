@@ -9,10 +9,10 @@ public final class ScoreCursor {
     private int index;
     private int rank;
 
-/** Takes what was loaded ahead, so that the compiler cannot drop the loads. */
-long sink;
+    /** Takes what was loaded ahead, so that the compiler cannot drop the loads. */
+    long sink;
 
-ScoreCursor(ScoredMembers members, PackedScores run, int index, int rank) {
+    ScoreCursor(ScoredMembers members, PackedScores run, int index, int rank) {
         this.members = members;
         this.run = run;
         this.index = index;

@@ -136,16 +136,21 @@ final class ScoreLeaves {
     long touchAll(long[] leaves, int count) {
         long sink = 0;
         for (int i = 0; i < count; i++) {
-            if (leaves[i] != NONE) { sink += touch((int) leaves[i]); } } return sink; }
-
-long touch(int leaf) {
-    byte[] page = pages.get(leaf);
-    long sink = page[LEAF_SIZE - 1];
-    for (int at = 0; at < LEAF_SIZE; at += CACHE_LINE) {
-        sink += page[at];
+            if (leaves[i] != NONE) {
+                sink += touch((int) leaves[i]);
+            }
+        }
+        return sink;
     }
-    return sink;
-}
+
+    long touch(int leaf) {
+        byte[] page = pages.get(leaf);
+        long sink = page[LEAF_SIZE - 1];
+        for (int at = 0; at < LEAF_SIZE; at += CACHE_LINE) {
+            sink += page[at];
+        }
+        return sink;
+    }
 
     long indexedCount() {
         return index.size();

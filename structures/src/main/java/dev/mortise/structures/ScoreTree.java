@@ -19,10 +19,10 @@ import java.util.function.ObjDoubleConsumer;
  */
 public final class ScoreTree implements ScoredMembers {
     /** A smaller tree stays in the processor's cache anyway. */
-public static final int MIN_PREFETCHED_SIZE = 16 * 1024;
+    public static final int MIN_PREFETCHED_SIZE = 16 * 1024;
 
-private static final int MAX_PREFETCHED_ENTRIES = 256;
-private static final int NONE = ScoreLeaves.NONE;
+    private static final int MAX_PREFETCHED_ENTRIES = 256;
+    private static final int NONE = ScoreLeaves.NONE;
     private static final int MAX_CHILDREN = ScoreBranch.MAX_CHILDREN;
 
     private final ScoreLeaves leaves;
@@ -95,31 +95,40 @@ private static final int NONE = ScoreLeaves.NONE;
     }
 
     @Override
-    public ScoreCursor at(int rank) { return at(rank, 0); }
+    public ScoreCursor at(int rank) {
+        return at(rank, 0);
+    }
 
-@Override
-public ScoreCursor at(int rank, int distance) { int left = Objects.checkIndex(rank, size);
+    @Override
+    public ScoreCursor at(int rank, int distance) {
+        int left = Objects.checkIndex(rank, size);
         for (ScoreBranch branch = root; ; ) {
             int child = 0;
             while (left >= branch.counts[child]) {
                 left -= branch.counts[child++];
             }
             if (branch.height == 1) {
-                long loaded = distance == 0 || size < MIN_PREFETCHED_SIZE ? 0 : touchLeaves(branch, child, left, distance);
-ScoreCursor cursor = new ScoreCursor(this, leaves.get(branch.leaves[child]), left, rank);
-cursor.sink = loaded;
-return cursor; } branch = branch.branches[child]; } }
-
-private long touchLeaves(ScoreBranch branch, int first, int indexInFirst, int distance) {
-    int step = Integer.signum(distance);
-    long uncovered = Math.min(Math.abs(distance), MAX_PREFETCHED_ENTRIES) + (long) (step > 0 ? indexInFirst : branch.counts[first] - 1 - indexInFirst);
-    long sink = 0;
-    for (int child = first; uncovered > 0 && child >= 0 && child < branch.size; child += step) {
-        sink += leaves.touch(branch.leaves[child]);
-        uncovered -= branch.counts[child];
+                long loaded =
+                        distance == 0 || size < MIN_PREFETCHED_SIZE ? 0 : touchLeaves(branch, child, left, distance);
+                ScoreCursor cursor = new ScoreCursor(this, leaves.get(branch.leaves[child]), left, rank);
+                cursor.sink = loaded;
+                return cursor;
+            }
+            branch = branch.branches[child];
+        }
     }
-    return sink;
-}
+
+    private long touchLeaves(ScoreBranch branch, int first, int indexInFirst, int distance) {
+        int step = Integer.signum(distance);
+        long uncovered = Math.min(Math.abs(distance), MAX_PREFETCHED_ENTRIES)
+                + (long) (step > 0 ? indexInFirst : branch.counts[first] - 1 - indexInFirst);
+        long sink = 0;
+        for (int child = first; uncovered > 0 && child >= 0 && child < branch.size; child += step) {
+            sink += leaves.touch(branch.leaves[child]);
+            uncovered -= branch.counts[child];
+        }
+        return sink;
+    }
 
     @Override
     public long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) {
@@ -133,21 +142,23 @@ private long touchLeaves(ScoreBranch branch, int first, int indexInFirst, int di
      */
     public long prefetch(int[] memberHashes, int memberCount, double[] scores, int scoreCount) {
         long[] found = new long[Math.max(memberCount, scoreCount)];
-long sink = leaves.findAll(memberHashes, found, memberCount) + leaves.touchAll(found, memberCount);
-ScoreBranch[] lowest = new ScoreBranch[scoreCount + memberCount];
-for (int i = 0; i < scoreCount; i++) {
-    lowest[i] = root.lowestFor(scores[i]);
-}
-for (int i = 0; i < memberCount; i++) {
-    lowest[scoreCount + i] = root.lowestFor(found[i] == NONE ? 0 : leaves.get((int) found[i]).scoreAt(0));
-}
-for (ScoreBranch branch : lowest) {
-    sink += branch.touch();
-}
-for (int i = 0; i < scoreCount; i++) {
-    found[i] = lowest[i].leaves[lowest[i].childFor(scores[i], Bytes.EMPTY)];
-}
-return sink + leaves.touchAll(found, scoreCount); }
+        long sink = leaves.findAll(memberHashes, found, memberCount) + leaves.touchAll(found, memberCount);
+        ScoreBranch[] lowest = new ScoreBranch[scoreCount + memberCount];
+        for (int i = 0; i < scoreCount; i++) {
+            lowest[i] = root.lowestFor(scores[i]);
+        }
+        for (int i = 0; i < memberCount; i++) {
+            lowest[scoreCount + i] = root.lowestFor(
+                    found[i] == NONE ? 0 : leaves.get((int) found[i]).scoreAt(0));
+        }
+        for (ScoreBranch branch : lowest) {
+            sink += branch.touch();
+        }
+        for (int i = 0; i < scoreCount; i++) {
+            found[i] = lowest[i].leaves[lowest[i].childFor(scores[i], Bytes.EMPTY)];
+        }
+        return sink + leaves.touchAll(found, scoreCount);
+    }
 
     @Override
     public double put(Bytes member, double score) {

@@ -32,11 +32,11 @@ public sealed interface ScoredMembers permits PackedScores, ScoreTree {
     ScoreCursor at(int rank);
 
     /** As {@link #at(int)}, for a cursor that will go on by about this distance. It is faster in a large set. */
-default ScoreCursor at(int rank, int distance) {
-    return at(rank);
-}
+    default ScoreCursor at(int rank, int distance) {
+        return at(rank);
+    }
 
-/** Adds or moves a member, and returns its old score or NaN. */
+    /** Adds or moves a member, and returns its old score or NaN. */
     double put(Bytes member, double score);
 
     /** Returns the member's score, or NaN if it was absent. */

@@ -11,14 +11,18 @@ sealed interface Area {
     double reachMeters();
 
     /** A few cells that together hold all of it. */
-default List<Cell> cover(double cosLatitude) {
-    double angle = reachMeters() / Point.EARTH_RADIUS_METERS;
-    double height = angle / Point.RADIANS_PER_DEGREE;
-    // No way within reach leads to a latitude whose cosine is less than this divisor.
-    double width = height / Math.max(0, cosLatitude - angle);
-    Point center = center();
-    return Cell.cover(center.longitude() - width, center.latitude() - height, center.longitude() + width, center.latitude() + height);
-}
+    default List<Cell> cover(double cosLatitude) {
+        double angle = reachMeters() / Point.EARTH_RADIUS_METERS;
+        double height = angle / Point.RADIANS_PER_DEGREE;
+        // No way within reach leads to a latitude whose cosine is less than this divisor.
+        double width = height / Math.max(0, cosLatitude - angle);
+        Point center = center();
+        return Cell.cover(
+                center.longitude() - width,
+                center.latitude() - height,
+                center.longitude() + width,
+                center.latitude() + height);
+    }
 
     /** False only if no position in the cell is in it. The search checks the reach by itself. */
     boolean mayOverlap(Cell cell);
@@ -98,8 +102,8 @@ default List<Cell> cover(double cosLatitude) {
 
         @Override
         public List<Cell> cover(double cosLatitude) {
-    return Cell.cover(longitudes.getMin(), latitudes.getMin(), longitudes.getMax(), latitudes.getMax());
-}
+            return Cell.cover(longitudes.getMin(), latitudes.getMin(), longitudes.getMax(), latitudes.getMax());
+        }
 
         @Override
         public boolean mayOverlap(Cell cell) {

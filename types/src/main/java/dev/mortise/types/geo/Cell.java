@@ -1,8 +1,7 @@
 package dev.mortise.types.geo;
 
-import java.util.List;
 import java.util.ArrayList;
-
+import java.util.List;
 
 /**
  * A square of the geohash grid, {@code 2^sizeBits} lines wide. Its positions are one run of scores.
@@ -10,30 +9,38 @@ import java.util.ArrayList;
  * @param column of its south-west corner, as is {@code row}
  */
 record Cell(long column, long row, int sizeBits) {
+    private static final int MIN_SIZE_BITS = 1;
+
     /** Twice as wide as the map, to take in the positions on its east and north edges. */
     static final Cell WORLD = new Cell(0, 0, Geohash.GRID_BITS + 1);
 
     /** Up to four cells that hold a rectangle of degrees. One that reaches the date line takes the whole world. */
-static List<Cell> cover(double west, double south, double east, double north) {
-    if (west <= -Point.MAX_LONGITUDE || east >= Point.MAX_LONGITUDE) {
-        return List.of(WORLD);
-    }
-    long firstColumn = Geohash.line(west, Point.MAX_LONGITUDE);
-    long lastColumn = Geohash.line(east, Point.MAX_LONGITUDE);
-    long firstRow = Geohash.line(Geohash.clamp(south, Point.MAX_LATITUDE), Point.MAX_LATITUDE);
-    // The positions on the north edge have a row of their own.
-    long lastRow = Geohash.line(Geohash.clamp(north, Point.MAX_LATITUDE), Point.MAX_LATITUDE);
-    int bits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(lastColumn - firstColumn, lastRow - firstRow));
-    List<Cell> cells = new ArrayList<>(4);
-    for (long column = firstColumn >> bits; column <= lastColumn >> bits; column++) {
-        for (long row = firstRow >> bits; row <= lastRow >> bits; row++) {
-            cells.add(new Cell(column << bits, row << bits, bits));
+    static List<Cell> cover(double west, double south, double east, double north) {
+        if (west <= -Point.MAX_LONGITUDE || east >= Point.MAX_LONGITUDE) {
+            return List.of(WORLD);
         }
+        long firstColumn = Geohash.line(west, Point.MAX_LONGITUDE);
+        long lastColumn = Geohash.line(east, Point.MAX_LONGITUDE);
+        long firstRow = Geohash.line(Geohash.clamp(south, Point.MAX_LATITUDE), Point.MAX_LATITUDE);
+        // The positions on the north edge have a row of their own.
+        long lastRow = Geohash.line(Geohash.clamp(north, Point.MAX_LATITUDE), Point.MAX_LATITUDE);
+        long span = Math.max(lastColumn - firstColumn, lastRow - firstRow);
+        int bits = Math.max(MIN_SIZE_BITS, Long.SIZE - Long.numberOfLeadingZeros(span));
+        List<Cell> cells = new ArrayList<>(4);
+        for (long column = firstColumn >> bits; column <= lastColumn >> bits; column++) {
+            for (long row = firstRow >> bits; row <= lastRow >> bits; row++) {
+                cells.add(new Cell(column << bits, row << bits, bits));
+            }
+        }
+        return cells;
     }
-    return cells;
-}
 
-/** One of the four quarters. */
+    /** The scores on the east edge pass 2^53, where a double cannot tell the smallest cells apart. */
+    boolean canSplit() {
+        return sizeBits > MIN_SIZE_BITS;
+    }
+
+    /** One of the four quarters. */
     Cell quarter(int index) {
         int bits = sizeBits - 1;
         return new Cell(column + ((long) (index >> 1) << bits), row + ((long) (index & 1) << bits), bits);
@@ -71,8 +78,6 @@ static List<Cell> cover(double west, double south, double east, double north) {
     private static double border(long line, double max) {
         return Geohash.clamp(Geohash.edge(line, max), max);
     }
-
-    
 
     /** The least cosine of a latitude in it. */
     double minCosLatitude() {

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class GeoSearch {
     /** Measuring this many members costs about as much as splitting their cell. */
-private static final int MAX_MEMBERS_MEASURED = 160;
+    private static final int MAX_MEMBERS_MEASURED = 160;
 
-/** The same when few are wanted, as the reach then shrinks and spares most of the quarters. */
-private static final int MIN_MEMBERS_MEASURED = 32;
+    /** The same when few are wanted, as the reach then shrinks and spares most of the quarters. */
+    private static final int MIN_MEMBERS_MEASURED = 32;
 
     enum Order {
         NONE,
@@ -78,12 +78,12 @@ private static final int MIN_MEMBERS_MEASURED = 32;
     /** Returns the hits, in no order. */
     List<Hit> run() {
         if (members.size() <= MIN_MEMBERS_MEASURED) {
-    offer(Cell.WORLD);
-} else {
-    area.cover(cosLatitude).forEach(this::offer);
-}
-for (Pending next = cells.poll(); next != null && next.bound <= reachBound; next = cells.poll()) {
-if (!tryToMeasure(next)) {
+            offer(Cell.WORLD);
+        } else {
+            area.cover(cosLatitude).forEach(this::offer);
+        }
+        for (Pending next = cells.poll(); next != null && next.bound <= reachBound; next = cells.poll()) {
+            if (!tryToMeasure(next)) {
                 for (int index = 0; index < 4; index++) {
                     offer(next.cell.quarter(index));
                 }
@@ -98,12 +98,14 @@ if (!tryToMeasure(next)) {
 
     private void offer(Cell cell) {
         double bound = Haversine.atLeast(cell.latitudeGap(center.latitude()));
-        if (bound > reachBound || cell.isOffTheMap()) { return; }
-double angle = reachMeters / Point.EARTH_RADIUS_METERS;
-// Only positions within reach matter, and a short reach bounds their cosine without computing one.
-double minCosine = angle < Haversine.SMALL_ANGLE ? cosLatitude - angle : cell.minCosLatitude();
-bound += cosLatitude * minCosine * Haversine.atLeast(cell.longitudeGap(center.longitude()));
-if (bound <= reachBound && area.mayOverlap(cell)) {
+        if (bound > reachBound || cell.isOffTheMap()) {
+            return;
+        }
+        double angle = reachMeters / Point.EARTH_RADIUS_METERS;
+        // Only positions within reach matter, and a short reach bounds their cosine without computing one.
+        double minCosine = angle < Haversine.SMALL_ANGLE ? cosLatitude - angle : cell.minCosLatitude();
+        bound += cosLatitude * minCosine * Haversine.atLeast(cell.longitudeGap(center.longitude()));
+        if (bound <= reachBound && area.mayOverlap(cell)) {
             cells.add(new Pending(cell, cosLatitude * minCosine, bound));
         }
     }
@@ -113,7 +115,7 @@ if (bound <= reachBound && area.mayOverlap(cell)) {
         int from = members.countBelow(pending.cell.firstScore());
         int to = members.countBelow(pending.cell.endScore());
         long crowd = limit < MAX_MEMBERS_MEASURED / 4 ? MIN_MEMBERS_MEASURED + 3 * limit : MAX_MEMBERS_MEASURED;
-if (to - from > crowd && pending.cell.sizeBits() > 0) {
+        if (to - from > crowd && pending.cell.canSplit()) {
             return false;
         }
         if (from < to) {

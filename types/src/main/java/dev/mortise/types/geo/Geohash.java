@@ -40,7 +40,7 @@ public final class Geohash {
     }
 
     /** The column or row of a longitude or latitude. */
-static long line(double degrees, double max) {
+    static long line(double degrees, double max) {
         return (long) ((degrees + max) / (2 * max) * GRID_SIZE);
     }
 

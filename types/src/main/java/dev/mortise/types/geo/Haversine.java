@@ -8,9 +8,9 @@ package dev.mortise.types.geo;
  */
 final class Haversine {
     /** In radians; about 13 km. Below it, a straight line is a close enough bound on a sine or a cosine. */
-static final double SMALL_ANGLE = 0.002;
+    static final double SMALL_ANGLE = 0.002;
 
-private Haversine() {}
+    private Haversine() {}
 
     /** No more than the haversine of up to 180 degrees, and very near it for a few. */
     static double atLeast(double degrees) {
@@ -22,7 +22,7 @@ private Haversine() {}
     /** No less than the haversine of a distance, with room for rounding. */
     static double atMost(double meters) {
         double half = (meters + 1e-6) / (2 * Point.EARTH_RADIUS_METERS);
-double sine = half < SMALL_ANGLE ? half : Math.sin(Math.min(Math.PI / 2, half));
+        double sine = half < SMALL_ANGLE ? half : Math.sin(Math.min(Math.PI / 2, half));
         return sine * sine * (1 + 1e-9);
     }
 

@@ -74,10 +74,12 @@ public final class ZSet {
         }
     }
 
-    private void promote() {
-        ScoreTree tree = new ScoreTree();
-        members.scan(0, size(), tree::put);
-        members = tree;
+    void promote() {
+        if (isPacked()) {
+            ScoreTree tree = new ScoreTree();
+            members.scan(0, size(), tree::put);
+            members = tree;
+        }
     }
 
     /** Visits entries in order from a rank on, upwards if {@code step} is 1 and downwards if it is -1. */

@@ -9,7 +9,6 @@ import java.util.function.ToDoubleFunction;
 
 /** Prefetches for commands that name a member, and perhaps a score to move it to. */
 public final class ZSetPrefetcher implements Prefetcher<ZSet> {
-    
 
     /** Reads a command's arguments up to its first member, and returns the new score, or NaN if it has none. */
     private final ToDoubleFunction<Arguments> scoreReader;
