@@ -8,24 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What the comparison with Redis cannot show: the passing of time, cursors, and what is Mortise's own. */
-class KeyspaceCommandsTest extends OnDisk {
-    private Mortise db;
-
-    @BeforeEach
-    void startServer() {
-        db = start();
-    }
-
-    @AfterEach
-    void stopServer() {
-        db.close();
-    }
-
+class KeyspaceCommandsTest extends WithServer {
     @Test
     void aKeyIsGoneJustAfterItsDeadline() {
         run(db, "SET k v PX 100");

@@ -11,6 +11,15 @@ public interface Call {
 
     Reply reply();
 
+    /** The values of all settings, those of Mortise and of other modules included. */
+    SettingValues settings();
+
+    /**
+     * Whether the command comes from the log, at the start. It was accepted once, so a limit that has been lowered since
+     * must not refuse it: an error now stops the start.
+     */
+    boolean isReplay();
+
     /**
      * The Unix time in milliseconds, frozen for this command.
      *

@@ -65,6 +65,7 @@ public final class Batch {
         Request request = requests.get(index);
         keys.moveTo(index);
         Command command = commands[index];
+        call.meter().begin(command);
         Command.Prefetch<?> prefetch = command == null ? null : command.prefetch();
         if (prefetch != null && !isDone() && !prefetched.get(index)) {
             call.prefetch(
@@ -73,6 +74,8 @@ public final class Batch {
         if (isDone()) {
             requests = List.of(); // An idle connection must not keep a large request alive.
         }
-        return call.run(command, request);
+        boolean logged = call.run(command, request);
+        call.meter().end();
+        return logged;
     }
 }

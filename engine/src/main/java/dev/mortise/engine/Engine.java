@@ -25,7 +25,8 @@ public final class Engine {
     private final ActiveExpiry activeExpiry;
     private final EngineLock lock = new EngineLock();
     private final Lookahead lookahead;
-    private final Statistics statistics = new Statistics();
+    private final Statistics statistics;
+    private final FunctionRegistry functions = new FunctionRegistry();
     private final RandomGenerator random = new SplittableRandom();
     private final AtomicLong lastSessionId = new AtomicLong();
     private Supplier<CompletableFuture<?>> flushAllListener = () -> CompletableFuture.completedFuture(null);
@@ -38,6 +39,7 @@ public final class Engine {
         this.clock = clock;
         this.keyspace = new Keyspace(catalog.types(), catalog.settings(), databaseCount);
         this.lookahead = new Lookahead(keyspace);
+        this.statistics = new Statistics(catalog.commands());
         this.journal = new Journal(keyspace, dumper, statistics);
         this.activeExpiry = new ActiveExpiry(keyspace, journal, lock, clock);
     }
@@ -117,6 +119,10 @@ public final class Engine {
 
     public Statistics statistics() {
         return statistics;
+    }
+
+    public FunctionRegistry functions() {
+        return functions;
     }
 
     Lookahead lookahead() {

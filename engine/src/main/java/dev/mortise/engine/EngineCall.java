@@ -5,6 +5,7 @@ import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Handler;
 import dev.mortise.api.Reply;
+import dev.mortise.api.SettingValues;
 import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
@@ -30,6 +31,7 @@ public final class EngineCall implements Call {
     private final boolean replaying;
     private final Effects effects;
     private final KeyAccess keys;
+    private final CommandMeter meter;
     private final ArgumentCursor arguments = new ArgumentCursor();
     private @Nullable CompletableFuture<Consumer<Reply>> laterReply;
     private boolean closesSession;
@@ -41,6 +43,7 @@ public final class EngineCall implements Call {
         this.replaying = replaying;
         this.effects = new Effects(engine.journal().isLogging());
         this.keys = new KeyAccess(engine, session, batchKeys, effects, replaying);
+        this.meter = new CommandMeter(engine.statistics());
     }
 
     /** Adapts the handler of one of the engine's own commands. */
@@ -81,14 +84,15 @@ public final class EngineCall implements Call {
     }
 
     private void invoke(Command command, Request request) {
-        command.check(request);
+        command.checkArity(request);
         if (command.writes() && !replaying) {
             engine.journal().checkWritable();
             if (command.grows()) {
                 engine.keyspace().ledger().checkRoom();
             }
         }
-        engine.statistics().commands++;
+        meter.admit();
+        command.checkIntegers(request);
         arguments.start(command, request);
         keys.start(command.writes(), request);
         command.handler().handle(this);
@@ -111,7 +115,7 @@ public final class EngineCall implements Call {
     }
 
     private void replaceReply(int replyStart, String error) {
-        engine.statistics().errorReplies++;
+        meter.fail(error);
         out.rewind(replyStart);
         out.error(error);
     }
@@ -129,6 +133,16 @@ public final class EngineCall implements Call {
     @Override
     public Reply reply() {
         return out;
+    }
+
+    @Override
+    public SettingValues settings() {
+        return engine.catalog().settings();
+    }
+
+    @Override
+    public boolean isReplay() {
+        return replaying;
     }
 
     @Override
@@ -192,6 +206,10 @@ public final class EngineCall implements Call {
     /** Ends the session after this command's reply. */
     public void closeSession() {
         closesSession = true;
+    }
+
+    CommandMeter meter() {
+        return meter;
     }
 
     boolean endsBatch() {

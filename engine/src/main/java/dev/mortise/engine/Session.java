@@ -61,6 +61,7 @@ public final class Session {
                 writeReplies = withReply(writeReplies, start, out.position());
             }
         } while (!batch.isDone() && out.position() < outputLimit && !call.endsBatch());
+        call.meter().stop();
         return new Outcome(engine.journal().position(), writeReplies, call.laterReply(), call.closesSession());
     }
 

@@ -40,6 +40,10 @@ final class JobHistory {
         return successes;
     }
 
+    void resetCount() {
+        successes = 0;
+    }
+
     /** The time of the start, until there has been a success. */
     long lastSuccessMillis() {
         return lastSuccessMillis;

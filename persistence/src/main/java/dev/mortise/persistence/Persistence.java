@@ -77,6 +77,8 @@ public final class Persistence implements Durability {
         jobs = new Jobs(engine, storage, threads);
         engine.journal().guardWrites(this::writeRefusal);
         engine.onFlushAll(this::afterFlushAll);
+        engine.statistics().onReset(jobs.saves()::resetCount);
+        engine.statistics().onReset(jobs.rewrites()::resetCount);
         threads.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
     }
 

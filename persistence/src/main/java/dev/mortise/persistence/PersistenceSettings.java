@@ -5,7 +5,6 @@ import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The settings of persistence, under Redis's names. */
@@ -47,14 +46,11 @@ final class PersistenceSettings {
     }
 
     private <T> Supplier<T> add(Setting<T> setting) {
-        Function<String, T> parser = setting.parser().andThen(value -> {
+        return registry.setting(setting.checkedBy(value -> {
             if (!onDisk && !value.equals(setting.defaultValue())) {
                 throw new IllegalArgumentException("it has no effect without a data directory");
             }
-            return value;
-        });
-        return registry.setting(
-                new Setting<>(setting.name(), setting.defaultValue(), parser, setting.printer(), setting.mutable()));
+        }));
     }
 
     private static Path absolute(String path) {

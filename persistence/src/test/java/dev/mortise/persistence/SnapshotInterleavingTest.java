@@ -69,7 +69,7 @@ class SnapshotInterleavingTest {
         live.engine.close();
         assertEquals(List.of(), live.bags.faults);
         assertEquals(0, live.bags.live.size(), "objects that were never freed");
-        assertTrue(live.engine.keyspace().memory() < 4096, "memory that is still counted");
+        assertTrue(live.engine.keyspace().ledger().usedMemory() < 4096, "memory that is still counted");
     }
 
     private void checkOneSnapshot() {

@@ -1,5 +1,6 @@
 package dev.mortise.rdb;
 
+import dev.mortise.api.BulkLimit;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.MalformedDataException;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.io.UncheckedIOException;
  */
 final class RdbInput {
     private static final int BUFFER_SIZE = 256 * 1024;
-    private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 16;
 
     private final InputStream in;
     private final long size;
@@ -67,7 +67,7 @@ final class RdbInput {
 
     /** Checks a count of things that take at least a byte each. */
     int checkCount(long count) {
-        if (count < 0 || count > Math.min(remaining(), MAX_ARRAY_LENGTH)) {
+        if (count < 0 || count > Math.min(remaining(), BulkLimit.MAX_ARRAY_LENGTH)) {
             throw new MalformedDataException("the data ends early: a length is " + Long.toUnsignedString(count)
                     + ", with " + remaining() + " bytes left");
         }
@@ -102,7 +102,7 @@ final class RdbInput {
     private byte[] readCompressed() {
         long compressedLength = readLength();
         long length = readLength();
-        if (length < 0 || length > MAX_ARRAY_LENGTH) {
+        if (length < 0 || length > BulkLimit.MAX_ARRAY_LENGTH) {
             throw new MalformedDataException("a compressed string is longer than 2 GB");
         }
         return Lzf.decompress(readRaw(compressedLength), (int) length);

@@ -1,5 +1,6 @@
 package dev.mortise.resp;
 
+import dev.mortise.api.BulkLimit;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.spi.Request;
@@ -18,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * that have arrived, never an announced length, and no byte is parsed twice.
  */
 public final class RequestParser {
-    /** Redis's default for {@code proto-max-bulk-len}. */
-    public static final int MAX_BULK_LENGTH = 512 * 1024 * 1024;
 
     /** The most bytes before the line feed of an inline request, or of a line that holds a length. */
     public static final int MAX_LINE_LENGTH = 64 * 1024;
@@ -27,7 +26,6 @@ public final class RequestParser {
     /** The most unparsed input of a client: Redis's default for {@code client-query-buffer-limit}. */
     public static final int MAX_BUFFERED = 1024 * 1024 * 1024;
 
-    private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 16;
     private static final int MAX_WORDS_ALLOCATED_AHEAD = 64;
     private static final int MAX_LEAP = 4 * 1024 * 1024;
     private static final int INCOMPLETE = Integer.MIN_VALUE;
@@ -36,8 +34,8 @@ public final class RequestParser {
     private static final int[] NO_SLICES = {};
 
     private final boolean fromClient;
-    private final int maxBulkLength;
     private final int maxBuffered;
+    private int maxBulkLength;
 
     private byte[] data = NO_BYTES;
     private int start;
@@ -58,14 +56,19 @@ public final class RequestParser {
         this.maxBuffered = maxBuffered;
     }
 
-    /** Takes inline commands too, and applies Redis's limits. */
+    /** Takes inline commands too, and applies Redis's default limits. */
     public static RequestParser forClient() {
-        return new RequestParser(true, MAX_BULK_LENGTH, MAX_BUFFERED);
+        return new RequestParser(true, BulkLimit.SETTING.defaultValue().intValue(), MAX_BUFFERED);
     }
 
     /** Takes only arrays of strings, of any size that fits a Java array. */
     public static RequestParser forLog() {
-        return new RequestParser(false, MAX_ARRAY_LENGTH, MAX_ARRAY_LENGTH);
+        return new RequestParser(false, BulkLimit.MAX_ARRAY_LENGTH, BulkLimit.MAX_ARRAY_LENGTH);
+    }
+
+    /** Sets the most bytes that a word may have, for every word that is not yet parsed. */
+    public void limitBulkLength(int length) {
+        maxBulkLength = length;
     }
 
     /** Copies the readable bytes in. */

@@ -37,6 +37,8 @@ final class ServerInfo {
             info.add("uptime_in_seconds", uptime);
             info.add("uptime_in_days", TimeUnit.SECONDS.toDays(uptime));
         });
+        registry.info(
+                "memory", info -> ResidentMemory.bytes().ifPresent(bytes -> info.addBytes("used_memory_rss", bytes)));
     }
 
     private static String readVersion() {

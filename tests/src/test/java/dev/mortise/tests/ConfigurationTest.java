@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.mortise.Mortise;
 import dev.mortise.tests.support.Await;
 import dev.mortise.tests.support.ChildProcess;
 import dev.mortise.tests.support.Directories;
@@ -70,6 +71,48 @@ class ConfigurationTest {
         assertEquals(
                 Set.of("option.rdb", "mortise.lock"),
                 Directories.contents(directory).keySet());
+    }
+
+    @Test
+    void anAliasIsTheSameSettingAndTheLastSpellingWins() {
+        RespClient client = start(
+                "zset-max-ziplist-value 5\nzset-max-listpack-value 6\nzset-max-listpack-entries 9",
+                "--zset-max-ziplist-entries",
+                1);
+
+        assertEquals(
+                List.of("zset-max-listpack-value", "6", "zset-max-ziplist-value", "6"),
+                client.list("CONFIG", "GET", "zset-max-*-value"));
+        client.integer("ZADD", "z", 1, "a", 2, "b");
+        assertEquals("skiplist", client.text("OBJECT", "ENCODING", "z"));
+    }
+
+    @Test
+    void aSettingWithoutEffectIsNotedEachTimeItIsSet() {
+        ServerProcess server = sandbox.mortise(directory, "--list-compress-depth", 1);
+        server.client().error("CONFIG", "SET", "list-compress-depth", 2, "appendfsync", "sometimes");
+        server.client().ok("CONFIG", "SET", "list-compress-depth", 3);
+
+        assertEquals(List.of("list-compress-depth", "3"), server.client().list("CONFIG", "GET", "list-compress-depth"));
+        server.terminate();
+        List<String> notices = server.output()
+                .lines()
+                .filter(line -> line.contains("has no effect"))
+                .toList();
+        assertEquals(2, notices.size(), server::output);
+        notices.forEach(notice -> assertTrue(notice.contains("'list-compress-depth'"), notice));
+    }
+
+    @Test
+    void everySettingIsInTheManual() throws IOException {
+        String manual = Files.readString(Repository.ROOT.resolve("docs/configuration.md"));
+        Map<?, ?> settings = (Map<?, ?>) sandbox.embedded(Mortise.builder()).callText("CONFIG", "GET", "*");
+
+        assertEquals(
+                List.of(),
+                settings.keySet().stream()
+                        .filter(name -> !manual.contains("`" + name + "`"))
+                        .toList());
     }
 
     @Test

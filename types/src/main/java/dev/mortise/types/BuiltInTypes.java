@@ -13,5 +13,6 @@ public final class BuiltInTypes {
         new StringModule().register(registry);
         new SortedSetModule().register(registry);
         new GeoModule().register(registry);
+        SettingsWithoutEffect.register(registry);
     }
 }

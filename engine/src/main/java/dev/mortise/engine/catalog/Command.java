@@ -30,6 +30,7 @@ public final class Command {
 
     private final @Nullable Prefetch<?> prefetch;
     private final Handler handler;
+    private final CommandCounters counters = new CommandCounters();
     private @Nullable CommandTable subcommands;
 
     /**
@@ -117,6 +118,10 @@ public final class Command {
         return handler;
     }
 
+    public CommandCounters counters() {
+        return counters;
+    }
+
     public List<Command> subcommands() {
         return subcommands == null ? List.of() : subcommands.all();
     }
@@ -143,12 +148,16 @@ public final class Command {
         return arity > 0 ? words == arity : words >= -arity;
     }
 
-    /** Ends the command with Redis's error unless the request fits the declaration. */
-    public void check(Request request) {
-        int words = request.size();
-        if (!acceptsWordCount(words)) {
+    /** Ends the command with Redis's error unless the request has a number of words that fits the declaration. */
+    public void checkArity(Request request) {
+        if (!acceptsWordCount(request.size())) {
             throw CommandException.wrongArity(name);
         }
+    }
+
+    /** Ends the command with Redis's error unless its declared integers are such. The arity must be right. */
+    public void checkIntegers(Request request) {
+        int words = request.size();
         for (int i = 0; i < integerRanges.length; i += 2) {
             int last = Math.floorMod(integerRanges[i + 1], words);
             for (int position = Math.floorMod(integerRanges[i], words); position <= last; position++) {

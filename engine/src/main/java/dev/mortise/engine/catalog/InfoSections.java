@@ -11,8 +11,17 @@ import java.util.function.Predicate;
 
 /** The sources of the text of {@code INFO}. */
 public final class InfoSections {
-    private static final List<String> REDIS_ORDER =
-            List.of("server", "clients", "memory", "persistence", "stats", "replication", "cluster", "keyspace");
+    private static final List<String> REDIS_ORDER = List.of(
+            "server",
+            "clients",
+            "memory",
+            "persistence",
+            "stats",
+            "replication",
+            "commandstats",
+            "errorstats",
+            "cluster",
+            "keyspace");
 
     private final Map<String, List<Consumer<InfoFields>>> sources = new LinkedHashMap<>();
 

@@ -2,7 +2,7 @@ package dev.mortise.engine.catalog;
 
 import dev.mortise.api.Setting;
 import dev.mortise.api.SettingValues;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -11,9 +11,12 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The declared settings and their values. A value may be read from any thread. */
 public final class Settings implements SettingValues {
+    private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_.-]*");
 
     private final Map<String, Value<?>> values = new TreeMap<>();
@@ -58,18 +61,27 @@ public final class Settings implements SettingValues {
          */
         public Runnable prepare(String text) {
             T parsed = setting.parser().apply(text);
-            return () -> current = parsed;
+            return () -> set(parsed);
+        }
+
+        private void set(T value) {
+            current = value;
+            if (setting.whyWithoutEffect() != null) {
+                LOG.warn("The setting '{}' has no effect: {}", setting.name(), setting.whyWithoutEffect());
+            }
         }
     }
 
     <T> Supplier<T> add(Setting<T> setting) {
-        if (!NAME.matcher(setting.name()).matches()) {
-            throw new IllegalArgumentException(
-                    "the setting name '" + setting.name() + "' is invalid: use lower-case letters, digits and _ . -");
-        }
         Value<T> value = new Value<>(setting);
-        if (values.putIfAbsent(setting.name(), value) != null) {
-            throw new IllegalArgumentException("setting '" + setting.name() + "' is already registered");
+        for (String name : setting.names()) {
+            if (!NAME.matcher(name).matches()) {
+                throw new IllegalArgumentException(
+                        "the setting name '" + name + "' is invalid: use lower-case letters, digits and _ . -");
+            }
+            if (values.putIfAbsent(name, value) != null) {
+                throw new IllegalArgumentException("setting '" + name + "' is already registered");
+            }
         }
         bySetting.put(setting, value);
         configurer.accept(value);
@@ -86,12 +98,13 @@ public final class Settings implements SettingValues {
         return (T) value.get();
     }
 
-    /** Finds a setting by its name in any letter case. */
+    /** Finds a setting by its name or an alias, in any letter case. */
     public @Nullable Value<?> named(String name) {
         return values.get(name.toLowerCase(Locale.ROOT));
     }
 
-    public Collection<Value<?>> all() {
-        return values.values();
+    /** Every setting, under its name and again under each alias. */
+    public Map<String, Value<?>> byName() {
+        return Collections.unmodifiableMap(values);
     }
 }

@@ -2,8 +2,10 @@ package dev.mortise.engine.commands;
 
 import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.engine.EngineCall.handler;
+import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Arguments;
+import dev.mortise.api.BulkLimit;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Glob;
@@ -20,6 +22,7 @@ final class ConfigCommands {
     private ConfigCommands() {}
 
     static void register(Registry registry) {
+        registry.setting(BulkLimit.SETTING);
         registry.command("CONFIG GET")
                 .strings("parameter")
                 .flags(ADMIN)
@@ -30,24 +33,29 @@ final class ConfigCommands {
                 .flags(ADMIN)
                 .summary("Changes settings, all or none.")
                 .run(handler(ConfigCommands::set));
+        registry.command("CONFIG RESETSTAT")
+                .flags(ADMIN)
+                .summary("Clears the counters of INFO.")
+                .run(handler(ConfigCommands::resetStatistics));
     }
 
     private static void get(EngineCall call) {
-        Settings settings = call.engine().catalog().settings();
-        Map<Settings.Value<?>, String> found = new LinkedHashMap<>();
+        Map<String, Settings.Value<?>> settings =
+                call.engine().catalog().settings().byName();
+        Map<String, String> spellings = new LinkedHashMap<>();
         while (call.args().hasNext()) {
             String word = call.args().nextString();
             Bytes pattern = Bytes.of(word.toLowerCase(Locale.ROOT));
-            for (Settings.Value<?> value : settings.all()) {
-                String name = value.setting().name();
+            for (String name : settings.keySet()) {
                 if (Glob.matches(pattern, Bytes.of(name))) {
                     // Redis answers an exact name in the client's own spelling.
-                    found.putIfAbsent(value, word.equalsIgnoreCase(name) ? word : name);
+                    spellings.putIfAbsent(name, word.equalsIgnoreCase(name) ? word : name);
                 }
             }
         }
-        call.reply().map(found.size());
-        found.forEach((value, name) -> Replies.field(call.reply(), name, value.print()));
+        call.reply().map(spellings.size());
+        spellings.forEach((name, spelling) -> Replies.field(
+                call.reply(), spelling, requireNonNull(settings.get(name)).print()));
     }
 
     private static void set(EngineCall call) {
@@ -55,7 +63,8 @@ final class ConfigCommands {
         if (args.remaining() % 2 != 0) {
             throw CommandException.syntax();
         }
-        Map<Settings.Value<?>, Runnable> changes = new LinkedHashMap<>();
+        // By name, since Redis lets a setting come again under an alias. The last one wins.
+        Map<String, Runnable> changes = new LinkedHashMap<>();
         while (args.hasNext()) {
             String name = args.nextString();
             Settings.Value<?> value = call.engine().catalog().settings().named(name);
@@ -65,16 +74,22 @@ final class ConfigCommands {
             if (!value.setting().mutable()) {
                 throw refused(name, "can't set immutable config");
             }
-            if (changes.containsKey(value)) {
+            String lowerCaseName = name.toLowerCase(Locale.ROOT);
+            if (changes.containsKey(lowerCaseName)) {
                 throw refused(name, "duplicate parameter");
             }
             try {
-                changes.put(value, value.prepare(args.nextString()));
+                changes.put(lowerCaseName, value.prepare(args.nextString()));
             } catch (IllegalArgumentException e) {
-                throw refused(name, e.getMessage());
+                throw refused(lowerCaseName, e.getMessage());
             }
         }
         changes.values().forEach(Runnable::run);
+        call.reply().ok();
+    }
+
+    private static void resetStatistics(EngineCall call) {
+        call.engine().statistics().reset();
         call.reply().ok();
     }
 

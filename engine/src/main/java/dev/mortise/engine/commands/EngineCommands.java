@@ -20,5 +20,7 @@ public final class EngineCommands {
         CommandCommands.register(server);
         ConfigCommands.register(server);
         InfoCommands.register(server, engine);
+        MemoryCommands.register(server, engine.keyspace().ledger());
+        FunctionCommands.register(server.group("scripting"));
     }
 }

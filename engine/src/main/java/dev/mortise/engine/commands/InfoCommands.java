@@ -13,18 +13,18 @@ import dev.mortise.engine.EngineCall;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.keyspace.Database;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Commands that describe the server, and the engine's own lines of {@code INFO}. */
 final class InfoCommands {
     /** The Redis whose commands a client may count on. Clients choose features by this number. */
     static final String REDIS_VERSION = "7.2.0";
 
-    private static final Set<String> EVERY_SECTION = Set.of("default", "all", "everything");
+    private static final Set<String> NOT_BY_DEFAULT = Set.of("commandstats");
 
     private InfoCommands() {}
 
@@ -45,9 +45,11 @@ final class InfoCommands {
             info.add("redis_version", REDIS_VERSION);
             info.add("redis_mode", "standalone");
         });
-        registry.info(
-                "memory", info -> info.add("used_memory", engine.keyspace().memory()));
-        registry.info("stats", engine.statistics()::addTo);
+        // No command blocks.
+        registry.info("clients", info -> info.add("blocked_clients", 0));
+        registry.info("stats", engine.statistics()::describeTotals);
+        registry.info("commandstats", engine.statistics()::describeCommands);
+        registry.info("errorstats", engine.statistics()::describeErrors);
         registry.info("replication", info -> info.add("role", "master"));
         registry.info("cluster", info -> info.add("cluster_enabled", false));
         registry.info("keyspace", info -> describeDatabases(engine, info));
@@ -58,8 +60,11 @@ final class InfoCommands {
         while (call.args().hasNext()) {
             sections.add(call.args().nextString().toLowerCase(Locale.ROOT));
         }
-        boolean all = sections.isEmpty() || !Collections.disjoint(sections, EVERY_SECTION);
-        call.reply().verbatim(call.engine().catalog().info().print(section -> all || sections.contains(section)));
+        boolean all = sections.contains("all") || sections.contains("everything");
+        boolean defaults = sections.isEmpty() || sections.contains("default");
+        Predicate<String> wanted =
+                section -> all || sections.contains(section) || (defaults && !NOT_BY_DEFAULT.contains(section));
+        call.reply().verbatim(call.engine().catalog().info().print(wanted));
     }
 
     private static void describeDatabases(Engine engine, InfoFields info) {
@@ -70,7 +75,7 @@ final class InfoCommands {
                 info.add(
                         "db" + number,
                         "keys=" + database.size() + ",expires=" + database.keysWithDeadline() + ",avg_ttl="
-                                + database.averageMillisLeft(now));
+                                + database.averageMillisLeft(now) + ",subexpiry=0"); // Only whole keys expire.
             }
         }
     }

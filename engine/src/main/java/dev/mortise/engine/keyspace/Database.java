@@ -28,7 +28,8 @@ public final class Database {
     private final HandleTable handles;
     private final TypeTable types;
     private final ValueLedger ledger;
-    private long reportedMemory;
+    private long reportedCapacity;
+    private long reportedUse;
     private @Nullable Capture capture;
     private boolean retired;
 
@@ -116,13 +117,17 @@ public final class Database {
             arena.free(old.address());
         }
         if (!inPlace) {
-            reportMemory(arena.capacity() + index.memory());
+            reportMemory();
         }
+        ledger.notePeak();
     }
 
-    private void reportMemory(long bytes) {
-        ledger.addTableMemory(bytes - reportedMemory);
-        reportedMemory = bytes;
+    private void reportMemory() {
+        long capacity = retired ? 0 : arena.capacity() + index.memory();
+        long use = retired ? 0 : arena.used() + index.memory();
+        ledger.addTableMemory(capacity - reportedCapacity, use - reportedUse);
+        reportedCapacity = capacity;
+        reportedUse = use;
     }
 
     public void remove(RedisObject object, int hash) {
@@ -130,7 +135,7 @@ public final class Database {
         index.remove(hash, object.address());
         forget(object, false);
         arena.free(object.address());
-        reportMemory(arena.capacity() + index.memory());
+        reportMemory();
     }
 
     private void forget(RedisObject object, boolean keepsObject) {
@@ -221,9 +226,10 @@ public final class Database {
         return deadlines.averageMillisLeft(now);
     }
 
-    /** The bytes of the records and the index, without the objects. */
-    long memory() {
-        return arena.used() + index.memory();
+    /** The bytes of one key: its record, its slot in the index, and its object if it has one, shared or not. */
+    public long memoryOf(RedisObject object) {
+        SharedValue shared = shared(object);
+        return (shared == null ? 0 : shared.memory) + object.size() + Long.BYTES;
     }
 
     void startCapture(Capture newCapture) {
@@ -240,7 +246,7 @@ public final class Database {
     /** Gives up the values of a database that has been replaced, once no snapshot needs them. */
     void retire() {
         retired = true;
-        reportMemory(0);
+        reportMemory();
         if (capture == null) {
             handles.clear();
         }

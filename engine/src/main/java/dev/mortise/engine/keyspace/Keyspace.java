@@ -91,12 +91,6 @@ public final class Keyspace {
         databases[second] = swapped;
     }
 
-    /** The bytes that keys and values take, by the types' own estimates. */
-    public long memory() {
-        return ledger.memory()
-                + Arrays.stream(databases).mapToLong(Database::memory).sum();
-    }
-
     /** Makes the cut. Only one snapshot runs at a time. */
     public Snapshot beginSnapshot(EngineLock lock) {
         if (snapshotRunning) {

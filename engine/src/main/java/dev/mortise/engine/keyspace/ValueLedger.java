@@ -16,16 +16,19 @@ public final class ValueLedger {
 
     private final ArrayDeque<SharedValue> unreferenced = new ArrayDeque<>();
     private long memory;
+    private long tableCapacity;
     private long tableMemory;
+    private long peakMemory;
 
-    /** Notes a change in the memory of the databases' pages and indexes. */
-    void addTableMemory(long bytes) {
-        tableMemory += bytes;
+    /** Notes a change in the size of the databases' pages and indexes, and in how much of that is in use. */
+    void addTableMemory(long capacity, long used) {
+        tableCapacity += capacity;
+        tableMemory += used;
     }
 
     /** Ends a command that may need memory if the data has reached its share of the heap. */
     public void checkRoom() {
-        if (memory + tableMemory > MAX_DATA_BYTES) {
+        if (memory + tableCapacity > MAX_DATA_BYTES) {
             throw new CommandException("OOM command not allowed when the data nearly fills the Java heap.");
         }
     }
@@ -46,6 +49,7 @@ public final class ValueLedger {
     void resize(SharedValue value, long bytes) {
         memory += value.references > 0 ? bytes - value.memory : 0;
         value.memory = bytes;
+        notePeak();
     }
 
     /** Frees what was released. This waits for the end of a command, which may move a value to another key. */
@@ -68,7 +72,18 @@ public final class ValueLedger {
         }
     }
 
-    long memory() {
-        return memory;
+    /** The bytes that keys and values take, by the types' own estimates. */
+    public long usedMemory() {
+        return memory + tableMemory;
+    }
+
+    /** Call it after each change that may have needed memory. */
+    void notePeak() {
+        peakMemory = Math.max(peakMemory, usedMemory());
+    }
+
+    /** The most that {@link #usedMemory} has been. */
+    public long peakMemory() {
+        return peakMemory;
     }
 }

@@ -25,10 +25,9 @@ public final class Configuration {
 
     /** The last directive wins, but {@code save} lines add up until an empty one, as in Redis. */
     public void apply(Settings.Value<?> setting) {
-        String name = setting.setting().name();
-        boolean addsUp = name.equals("save");
+        boolean addsUp = setting.setting().name().equals("save");
         String text = "";
-        for (Directive directive : take(name)) {
+        for (Directive directive : take(setting.setting().names())) {
             if (directive.words().isEmpty() && !addsUp) {
                 throw directive.refused("it needs a value");
             }
@@ -44,7 +43,7 @@ public final class Configuration {
     /** The files that {@code loadmodule} names. */
     public List<Path> moduleFiles() {
         List<Path> files = new ArrayList<>();
-        for (Directive directive : take("loadmodule")) {
+        for (Directive directive : take(List.of("loadmodule"))) {
             if (directive.words().size() != 1) {
                 throw directive.refused(
                         "it takes one file. Repeat it for each module, and give a module its settings as options");
@@ -67,10 +66,10 @@ public final class Configuration {
         }
     }
 
-    private List<Directive> take(String name) {
-        taken.add(name);
+    private List<Directive> take(List<String> names) {
+        taken.addAll(names);
         return directives.stream()
-                .filter(directive -> directive.name().equals(name))
+                .filter(directive -> names.contains(directive.name()))
                 .toList();
     }
 }

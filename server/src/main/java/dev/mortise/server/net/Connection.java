@@ -156,6 +156,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** Returns whether the batch has a request to run. */
     private boolean refill() {
         if (batch.isDone() && parser.buffered() > 0) {
+            parser.limitBulkLength(turn.maxBulkLength());
             batch.fill(parseRequests());
         }
         return !batch.isDone();

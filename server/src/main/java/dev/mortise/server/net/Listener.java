@@ -69,6 +69,7 @@ public final class Listener implements AutoCloseable {
         registry.info("server", info -> info.add("tcp_port", port));
         registry.info("clients", info -> info.add("connected_clients", clientCount.get()));
         registry.info("stats", info -> info.add("total_connections_received", connectionsReceived.get()));
+        engine.statistics().onReset(() -> connectionsReceived.set(0));
     }
 
     /** Takes the port. Clients that connect wait until {@link #accept}. */

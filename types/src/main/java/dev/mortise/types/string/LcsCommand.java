@@ -1,6 +1,7 @@
 package dev.mortise.types.string;
 
 import dev.mortise.api.Arguments;
+import dev.mortise.api.BulkLimit;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
@@ -45,7 +46,7 @@ final class LcsCommand {
             throw new CommandException("ERR If you want both the length and indexes, please just use IDX.");
         }
         // Redis's limit, which comes from its table of four bytes a cell. Here it bounds the time.
-        if ((first.length() + 1L) * (second.length() + 1L) > StringValue.MAX_LENGTH / Integer.BYTES) {
+        if ((first.length() + 1L) * (second.length() + 1L) > BulkLimit.of(call) / Integer.BYTES) {
             throw new CommandException("ERR Insufficient memory, transient memory for LCS exceeds proto-max-bulk-len");
         }
         CommonSubsequence common = CommonSubsequence.of(first, second);

@@ -66,7 +66,7 @@ final class RangeCommands {
     }
 
     private static void edit(Call call, Bytes key, long offset, Bytes bytes) {
-        StringValue.checkFits(offset, bytes.length());
+        StringValue.checkFits(call, offset, bytes.length());
         StringValue value = call.keys().writeOrCreate(key, TYPE);
         value.write((int) offset, bytes);
         call.reply().integer(value.length());

@@ -1,6 +1,8 @@
 package dev.mortise.types.string;
 
+import dev.mortise.api.BulkLimit;
 import dev.mortise.api.Bytes;
+import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Encoding;
 import dev.mortise.api.Numbers;
@@ -10,8 +12,6 @@ import dev.mortise.api.Numbers;
  * sooner, with room to grow, since each edit of an inline value copies all of it.
  */
 public final class StringValue {
-    /** Redis's default for {@code proto-max-bulk-len}. */
-    public static final int MAX_LENGTH = 512 * 1024 * 1024;
 
     private static final int MAX_EMBSTR_LENGTH = 44;
     private static final int MAX_EDITED_INLINE_LENGTH = 256;
@@ -75,8 +75,8 @@ public final class StringValue {
     }
 
     /** Ends the command with Redis's error if a string cannot reach from {@code start} over that many bytes. */
-    public static void checkFits(long start, int byteCount) {
-        if (start > MAX_LENGTH - byteCount) {
+    public static void checkFits(Call call, long start, int byteCount) {
+        if (start > BulkLimit.of(call) - byteCount) {
             throw new CommandException("ERR string exceeds maximum allowed size (proto-max-bulk-len)");
         }
     }
@@ -94,7 +94,7 @@ public final class StringValue {
         int newLength = Math.max(length, at + bytes.length());
         if (!owned || newLength > array.length) {
             int spare = length == 0 || newLength <= MAX_EDITED_INLINE_LENGTH ? 0 : newLength / 4;
-            byte[] larger = new byte[newLength + Math.min(spare, MAX_LENGTH - newLength)];
+            byte[] larger = new byte[newLength + Math.min(spare, BulkLimit.MAX_ARRAY_LENGTH - newLength)];
             System.arraycopy(array, offset, larger, 0, length);
             array = larger;
             offset = 0;

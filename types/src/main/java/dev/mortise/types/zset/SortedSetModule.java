@@ -9,9 +9,11 @@ import dev.mortise.api.Setting;
 
 /** The sorted set type and its commands. */
 public final class SortedSetModule implements RedisModule {
-    static final Setting<Integer> MAX_PACKED_ENTRIES =
-            Setting.integer("zset-max-listpack-entries", 128, 0, Integer.MAX_VALUE);
-    static final Setting<Long> MAX_PACKED_LENGTH = Setting.memory("zset-max-listpack-value", 64);
+    static final Setting<Integer> MAX_PACKED_ENTRIES = Setting.integer(
+                    "zset-max-listpack-entries", 128, 0, Integer.MAX_VALUE)
+            .alias("zset-max-ziplist-entries");
+    static final Setting<Long> MAX_PACKED_LENGTH =
+            Setting.memory("zset-max-listpack-value", 64).alias("zset-max-ziplist-value");
 
     /** The encodings have the names of their counterparts in Redis. */
     public static final DataType<ZSet> TYPE = DataType.of("zset", ZSet::new)

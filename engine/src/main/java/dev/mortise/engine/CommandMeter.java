@@ -1,0 +1,67 @@
+package dev.mortise.engine;
+
+import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.catalog.CommandCounters;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts and times the commands of one hold of the lock.
+ *
+ * <p>Reading the clock costs a tenth of a fast command, so a stretch of the same command is timed as a whole. As in Redis,
+ * a command is counted once it is over: {@code INFO} does not see itself, and {@code CONFIG RESETSTAT} leaves itself.
+ */
+final class CommandMeter {
+    private final Statistics statistics;
+    private @Nullable CommandCounters current;
+    private long stretchStart;
+    private boolean admitted;
+    private @Nullable String error;
+
+    CommandMeter(Statistics statistics) {
+        this.statistics = statistics;
+    }
+
+    /** Starts on a request, whose command is null if it is unknown. */
+    void begin(@Nullable Command command) {
+        admitted = false;
+        chargeTimeTo(command == null ? null : command.counters());
+    }
+
+    /** From here on an error counts as a failure of the command, and no longer as a rejection. */
+    void admit() {
+        admitted = true;
+    }
+
+    void fail(String reply) {
+        error = reply;
+    }
+
+    void end() {
+        if (current != null && admitted) {
+            statistics.commands++;
+            current.countCall(error != null);
+        } else if (current != null) {
+            current.countRejection();
+        }
+        if (error != null) {
+            statistics.countError(error);
+            error = null;
+        }
+    }
+
+    /** Ends the last stretch, before the lock is released. */
+    void stop() {
+        chargeTimeTo(null);
+    }
+
+    private void chargeTimeTo(@Nullable CommandCounters next) {
+        if (next != current) {
+            long now = System.nanoTime();
+            if (current != null) {
+                current.addNanos(now - stretchStart);
+            }
+            current = next;
+            stretchStart = now;
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.mortise.engine.catalog;
+
+import java.util.Locale;
+
+/** One command's line of {@code INFO commandstats}. Guarded by the engine's lock. */
+public final class CommandCounters {
+    private long calls;
+    private long nanos;
+    private long rejectedCalls;
+    private long failedCalls;
+
+    /** Counts a call that was let in. */
+    public void countCall(boolean failed) {
+        calls++;
+        if (failed) {
+            failedCalls++;
+        }
+    }
+
+    /** Counts a call that was refused before it began, as for its arity or a full heap. */
+    public void countRejection() {
+        rejectedCalls++;
+    }
+
+    public void addNanos(long elapsed) {
+        nanos += elapsed;
+    }
+
+    public boolean isEmpty() {
+        return calls == 0 && rejectedCalls == 0;
+    }
+
+    public void reset() {
+        calls = nanos = rejectedCalls = failedCalls = 0;
+    }
+
+    public String print() {
+        long micros = calls == 0 ? 0 : nanos / 1000;
+        return String.format(
+                Locale.ROOT,
+                "calls=%d,usec=%d,usec_per_call=%.2f,rejected_calls=%d,failed_calls=%d",
+                calls,
+                micros,
+                (double) micros / Math.max(1, calls),
+                rejectedCalls,
+                failedCalls);
+    }
+}
