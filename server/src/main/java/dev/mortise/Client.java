@@ -1,5 +1,6 @@
 package dev.mortise;
 
+import java.time.Duration;
 import dev.mortise.api.Bytes;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,11 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A connection without a socket: commands run on the calling thread, and a write returns once it is as safe as over the
- * network. It may be shared by threads, which then share what {@code SELECT} chooses.
+ * network. It may be shared by threads, which then share what {@code SELECT} chooses and the subscriptions, but not their transactions.
  */
 public interface Client extends AutoCloseable {
     /**
-     * Runs a command, whose words are each text, a number, {@code byte[]} or {@link Bytes}.
+     * Runs a command, whose words are each text, a number, {@code byte[]} or {@link Bytes}. A command that blocks holds
+ * the thread; an interrupt or {@link #close} ends it with an {@code UNBLOCKED} error.
      *
      * @return the RESP3 reply: {@link Bytes} for a string, {@link String} for a status, {@link Long}, {@link Double},
      *     {@link Boolean}, {@link List}, {@link Set}, {@link Map} or null
@@ -30,8 +32,16 @@ public interface Client extends AutoCloseable {
         return asText(call(words));
     }
 
-    @Override
-    void close();
+    /**
+ * Waits for a message of the channels that {@code SUBSCRIBE} and its relatives have named.
+ *
+ * @return null if none came in time
+ * @throws IllegalStateException if this client is closed, as it is once it has left 64 MB of messages untaken
+ */
+@Nullable
+Message nextMessage(Duration timeout) throws InterruptedException;
+
+@Override void close();
 
     private static @Nullable Object asText(@Nullable Object reply) {
         if (reply instanceof Map<?, ?> map) {

@@ -1,5 +1,6 @@
 package dev.mortise;
 
+import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.RedisModule;
@@ -39,7 +40,10 @@ public final class Mortise implements Client {
         return client.call(words);
     }
 
-    /** Returns a client with a selected database of its own. */
+    @Override
+public @Nullable Message nextMessage(Duration timeout) throws InterruptedException { return client.nextMessage(timeout); }
+
+/** Returns a client with a selected database of its own. */
     public Client newClient() {
         return server.newClient();
     }

@@ -41,4 +41,18 @@ public interface Call {
 
     /** Logs the values of the changed keys in place of the command, as after {@link #now}. */
     void logResult();
+
+    /**
+     * Makes the client wait, in place of a reply. The command runs again from its start each time that a key is ready, before
+     * those that blocked later, until it replies. At the timeout the reply is {@link Reply#nilArray}.
+     *
+     * @return false if it cannot wait, as in a transaction. The handler must then reply
+     */
+    boolean block(Wait wait);
+
+    /**
+     * Announces a keyspace event, in place of the one that {@link CommandBuilder#event} gives a key that the command writes.
+     * It may be called several times.
+     */
+    void event(DataType<?> type, String name, Bytes key);
 }

@@ -10,6 +10,10 @@ public enum CommandFlag {
     SHRINKS,
     /** Controls the server. */
     ADMIN,
-    /** Takes constant or logarithmic time. */
+    /** May make its client wait: see {@link Call#block}. */
+BLOCKING,
+/** Is refused in a transaction. */
+NO_MULTI,
+/** Takes constant or logarithmic time. */
     FAST
 }

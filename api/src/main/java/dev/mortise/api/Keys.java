@@ -22,7 +22,19 @@ public interface Keys {
     /** As {@link #read}, but a key of another type counts as absent. */
     <T> @Nullable T readIfType(Bytes key, DataType<T> type);
 
-    /** Returns a value that may be changed until the handler returns. The command is then logged. */
+    /** As {@link #read}, for a value of any type whose class has a capability, such as {@link Elements}. */
+default <C> @Nullable C readAs(Bytes key, Class<C> capability) {
+    C value = readIfCapable(key, capability);
+    if (value == null && exists(key)) {
+        throw CommandException.wrongType();
+    }
+    return value;
+}
+
+/** As {@link #readAs}, but a value without the capability counts as absent. */
+<C> @Nullable C readIfCapable(Bytes key, Class<C> capability);
+
+/** Returns a value that may be changed until the handler returns. The command is then logged. */
     <T> @Nullable T write(Bytes key, DataType<T> type);
 
     /** As {@link #write}, with a new value if the key is absent. */

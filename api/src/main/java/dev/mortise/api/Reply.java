@@ -62,7 +62,10 @@ public interface Reply {
     /** A map, followed by each key and its value; in RESP2, a flat array. */
     void map(int pairs);
 
-    /** Starts an array of unknown length, which holds the replies up to {@link #endArray}. */
+    /** A message that no command asked for; in RESP2, an array. */
+void push(int length);
+
+/** Starts an array of unknown length, which holds the replies up to {@link #endArray}. */
     void beginArray();
 
     void endArray();

@@ -10,9 +10,10 @@ public interface ValueReader {
     /** The version that the type had when the value was saved. For one of Redis's own types, the RDB type byte. */
     int version();
 
-    long readUnsigned();
+    /** Which family wrote the data. The two give RDB type byte 22 different meanings. */
+RdbDialect dialect();
 
-    default long readSigned() {
+long readUnsigned(); default long readSigned() {
         return readUnsigned();
     }
 

@@ -17,31 +17,22 @@ final class ActiveExpiry {
     /** A slice that finds fewer keys than this is the last of its run. */
     private static final int WORTHWHILE_KEYS = 200;
 
-    private final Keyspace keyspace;
-    private final Journal journal;
-    private final EngineLock lock;
-    private final InstantSource clock;
-    private int number;
+    private final Engine engine; private int number;
 
-    ActiveExpiry(Keyspace keyspace, Journal journal, EngineLock lock, InstantSource clock) {
-        this.keyspace = keyspace;
-        this.journal = journal;
-        this.lock = lock;
-        this.clock = clock;
-    }
+ActiveExpiry(Engine engine) { this.engine = engine; }
 
     void run() {
         boolean worthwhile = true;
         for (int slice = 0; slice < MAX_SLICES && worthwhile; slice++) {
-            worthwhile = lock.callInBackground(this::runSlice);
+            worthwhile = engine.lock().callInBackground(this::runSlice);
         }
     }
 
     private boolean runSlice() {
         long start = System.nanoTime();
-        long now = clock.millis();
+        long now = engine.clock().millis(); Keyspace keyspace = engine.keyspace(); Journal journal = engine.journal();
         long changesBefore = journal.changeCount();
-        Consumer<RedisObject> expire = object -> journal.expire(number, object, Database.hash(object.key()));
+        Consumer<RedisObject> expire = object -> engine.expirer().settle(number, object, Database.hash(object.key()), now);
         // The databases take turns, a page each, until all in a row have nothing due.
         int idle = 0;
         while (idle < keyspace.databaseCount()) {
@@ -51,7 +42,7 @@ final class ActiveExpiry {
                 break;
             }
         }
-        keyspace.ledger().freeUnreferenced();
+        keyspace.ledger().freeUnreferenced(); engine.waiters().serve();
         return idle == 0 && journal.changeCount() - changesBefore >= WORTHWHILE_KEYS;
     }
 }

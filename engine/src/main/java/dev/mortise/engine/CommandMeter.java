@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class CommandMeter {
     private final Statistics statistics;
-    private @Nullable CommandCounters current;
+    private @Nullable Command current;
     private long stretchStart;
-    private boolean admitted;
+    private boolean admitted; private boolean postponed;
     private @Nullable String error;
 
     CommandMeter(Statistics statistics) {
@@ -23,8 +23,7 @@ final class CommandMeter {
 
     /** Starts on a request, whose command is null if it is unknown. */
     void begin(@Nullable Command command) {
-        admitted = false;
-        chargeTimeTo(command == null ? null : command.counters());
+        admitted = postponed = false; chargeTimeTo(command);
     }
 
     /** From here on an error counts as a failure of the command, and no longer as a rejection. */
@@ -36,29 +35,27 @@ final class CommandMeter {
         error = reply;
     }
 
-    void end() {
-        if (current != null && admitted) {
-            statistics.commands++;
-            current.countCall(error != null);
-        } else if (current != null) {
-            current.countRejection();
-        }
-        if (error != null) {
-            statistics.countError(error);
-            error = null;
-        }
+    /** The command is queued or blocked, and is counted when it ends. */
+void postpone() { postponed = true; }
+
+void end() {
+    if (current != null && admitted && !postponed) { statistics.countCall(current, error); } else if (error != null) {
+        statistics.countError(error);
+        if (current != null) { current.counters().countRejection(); }
     }
+    if (error != null) { error = null; }
+}
 
     /** Ends the last stretch, before the lock is released. */
     void stop() {
         chargeTimeTo(null);
     }
 
-    private void chargeTimeTo(@Nullable CommandCounters next) {
+    private void chargeTimeTo(@Nullable Command next) {
         if (next != current) {
             long now = System.nanoTime();
             if (current != null) {
-                current.addNanos(now - stretchStart);
+                current.counters().addNanos(now - stretchStart);
             }
             current = next;
             stretchStart = now;

@@ -8,19 +8,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What the running command has changed, and so how it must be logged. */
 final class Effects {
-    record ChangedKey(int database, Bytes key) {}
+    
 
-    private final boolean logging;
-    private final List<ChangedKey> changedKeys = new ArrayList<>();
+    private final boolean logging; private final KeyChanges listeners;
+    private final List<DatabaseKey> changedKeys = new ArrayList<>();
     private @Nullable List<Request> replacements;
     private long changeCount;
     private boolean unrepeatable;
     private boolean resultOnly;
     private boolean failed;
 
-    Effects(boolean logging) {
-        this.logging = logging;
-    }
+    Effects(boolean logging, KeyChanges listeners) { this.logging = logging; this.listeners = listeners; }
 
     void clear() {
         if (changeCount > 0) {
@@ -38,8 +36,8 @@ final class Effects {
     void keyChanged(int database, Bytes key) {
         changeCount++;
         if (logging || failed) {
-            changedKeys.add(new ChangedKey(database, key));
-        }
+            changedKeys.add(new DatabaseKey(database, key)); }
+if (listeners.hasListeners()) { listeners.changed(new DatabaseKey(database, key)); }
     }
 
     /** For a change to whole databases, which is always logged as its command. */
@@ -76,7 +74,7 @@ final class Effects {
         return changeCount;
     }
 
-    List<ChangedKey> changedKeys() {
+    List<DatabaseKey> changedKeys() {
         return changedKeys;
     }
 

@@ -1,5 +1,8 @@
 package dev.mortise.engine;
 
+import dev.mortise.engine.pubsub.Channels;
+import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.pubsub.KeyspaceEvents;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.keyspace.EngineLock;
 import dev.mortise.engine.keyspace.Keyspace;
@@ -22,7 +25,8 @@ public final class Engine {
     private final InstantSource clock;
     private final Keyspace keyspace;
     private final Journal journal;
-    private final ActiveExpiry activeExpiry;
+    private final Expirer expirer = new Expirer(this); private final ActiveExpiry activeExpiry = new ActiveExpiry(this);
+private final Waiters waiters = new Waiters(this); private final KeyChanges keyChanges; private final Channels channels = new Channels(); private final KeyspaceEvents keyspaceEvents;
     private final EngineLock lock = new EngineLock();
     private final Lookahead lookahead;
     private final Statistics statistics;
@@ -40,9 +44,7 @@ public final class Engine {
         this.keyspace = new Keyspace(catalog.types(), catalog.settings(), databaseCount);
         this.lookahead = new Lookahead(keyspace);
         this.statistics = new Statistics(catalog.commands());
-        this.journal = new Journal(keyspace, dumper, statistics);
-        this.activeExpiry = new ActiveExpiry(keyspace, journal, lock, clock);
-    }
+        this.journal = new Journal(keyspace, dumper); this.keyChanges = new KeyChanges(keyspace, waiters); this.keyspaceEvents = new KeyspaceEvents(catalog.builtIns(), channels); }
 
     public Session openSession() {
         return new Session(this, lastSessionId.incrementAndGet());
@@ -76,14 +78,16 @@ public final class Engine {
     }
 
     /** Makes later commands throw {@link IllegalStateException}. */
-    public void refuseCommands() {
-        lock.run(() -> closed = true);
-    }
+    public void refuseCommands() { lock.run(() -> closed = true); waiters.close(); }
+
+/** Throws the error that refuses a write while the files or the heap cannot take it. */
+void checkMayRun(Command command) {
+    if (command.writes()) { journal.checkWritable(); }
+    if (command.grows()) { keyspace.ledger().checkRoom(); }
+}
 
     /** Refuses commands, and frees every value. */
-    public void close() {
-        lock.run(() -> {
-            closed = true;
+    public void close() { refuseCommands(); lock.run(() -> {
             keyspace.flushAll();
             keyspace.ledger().freeUnreferenced();
         });
@@ -125,7 +129,17 @@ public final class Engine {
         return functions;
     }
 
-    Lookahead lookahead() {
+    public Waiters waiters() { return waiters; }
+
+public KeyChanges keyChanges() { return keyChanges; }
+
+public Channels channels() { return channels; }
+
+KeyspaceEvents keyspaceEvents() { return keyspaceEvents; }
+
+Expirer expirer() { return expirer; }
+
+Lookahead lookahead() {
         return lookahead;
     }
 

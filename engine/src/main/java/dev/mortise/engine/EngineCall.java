@@ -1,5 +1,8 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.Wait;
+import dev.mortise.api.Bytes;
+import dev.mortise.api.DataType;
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
@@ -25,26 +28,30 @@ import org.slf4j.LoggerFactory;
 public final class EngineCall implements Call {
     private static final Logger LOG = LoggerFactory.getLogger(EngineCall.class);
 
-    private final Engine engine;
-    private final Session session;
-    private final ReplyBuffer out;
-    private final boolean replaying;
-    private final Effects effects;
-    private final KeyAccess keys;
-    private final CommandMeter meter;
-    private final ArgumentCursor arguments = new ArgumentCursor();
-    private @Nullable CompletableFuture<Consumer<Reply>> laterReply;
-    private boolean closesSession;
+    /** On whose behalf commands run. */
+enum Mode {
+    CLIENT,
+    /** A blocked command, whose key is ready. */
+    RETRY,
+    /** The commands of a transaction, which were admitted together. */
+    UNIT,
+    REPLAY
+}
 
-    EngineCall(Engine engine, Session session, BatchKeys batchKeys, ReplyBuffer out, boolean replaying) {
-        this.engine = engine;
-        this.session = session;
-        this.out = out;
-        this.replaying = replaying;
-        this.effects = new Effects(engine.journal().isLogging());
-        this.keys = new KeyAccess(engine, session, batchKeys, effects, replaying);
-        this.meter = new CommandMeter(engine.statistics());
-    }
+private final Engine engine; private final Session session; private final Transaction transaction; private final ReplyBuffer out; private final Mode mode;
+private final Effects effects; private final CallEvents events; private final KeyAccess keys; private final CommandMeter meter;
+private final ArgumentCursor arguments = new ArgumentCursor();
+private @Nullable Wait wait;
+private @Nullable CompletableFuture<LateReply> laterReply;
+private boolean ranUnit; private boolean closesSession;
+
+EngineCall(Engine engine, Session session, Transaction transaction, BatchKeys batchKeys, ReplyBuffer out, Mode mode) {
+    this.engine = engine; this.session = session; this.transaction = transaction; this.out = out; this.mode = mode;
+    this.effects = new Effects(engine.journal().isLogging(), engine.keyChanges());
+    this.events = new CallEvents(engine.keyspaceEvents());
+    this.keys = new KeyAccess(engine, session, batchKeys, effects, events, mode == Mode.REPLAY);
+    this.meter = new CommandMeter(engine.statistics());
+}
 
     /** Adapts the handler of one of the engine's own commands. */
     public static Handler handler(Consumer<EngineCall> handler) {
@@ -54,24 +61,37 @@ public final class EngineCall implements Call {
     /** Runs a request and leaves exactly one reply, whatever its handler does. Returns whether it was logged. */
     boolean run(@Nullable Command command, Request request) {
         int replyStart = out.startReply(session.protocol());
-        int database = session.database();
-        try {
-            if (command == null) {
-                throw engine.catalog().commands().unknown(request);
-            }
-            invoke(command, request);
-        } catch (Throwable failure) {
+        int database = session.database(); long logPosition = engine.journal().position(); try { if (command == null) {
+transaction.refuse();
+throw engine.catalog().commands().unknown(request); }
+if (admit(command, request)) { invoke(command, request, replyStart); } } catch (Throwable failure) {
             fail(replyStart, request, failure);
         }
         boolean changed = effects.changeCount() > 0;
         if (changed && !engine.journal().record(database, request, effects)) {
             replaceReply(replyStart, "MISCONF The command left a value that cannot be logged; see the server's log");
         }
-        effects.clear();
-        keys.freeTemporaries();
-        engine.keyspace().ledger().freeUnreferenced();
-        return changed && engine.journal().isLogging();
-    }
+        events.finish(changed); effects.clear(); keys.freeTemporaries(); engine.keyspace().ledger().freeUnreferenced();
+boolean logged = (changed || ranUnit) && engine.journal().position() != logPosition;
+ranUnit = false;
+return logged; }
+
+/** As {@link #run}, for a command outside a batch. */
+boolean runAlone(Command command, Request request) {
+    meter.begin(command);
+    boolean logged = run(command, request);
+    meter.end();
+    meter.stop();
+    return logged;
+}
+
+/** Gives the action a call whose commands add their replies to this one's, see one time, and are logged as one. */
+void runAsUnit(Consumer<EngineCall> action) {
+    EngineCall inner = new EngineCall(engine, session, transaction, new BatchKeys(), out, Mode.UNIT);
+    inner.keys.freezeTime(keys.now());
+    ranUnit = true;
+    engine.journal().asTransaction(() -> action.accept(inner));
+}
 
     /** A prefetcher's fault is no reason to fail a command. */
     void prefetch(Request request, LongSupplier loads) {
@@ -83,27 +103,42 @@ public final class EngineCall implements Call {
         }
     }
 
-    private void invoke(Command command, Request request) {
+    /** Returns false if the command was queued. */
+private boolean admit(Command command, Request request) {
+    if (mode == Mode.UNIT || mode == Mode.REPLAY) {
         command.checkArity(request);
-        if (command.writes() && !replaying) {
-            engine.journal().checkWritable();
-            if (command.grows()) {
-                engine.keyspace().ledger().checkRoom();
-            }
-        }
-        meter.admit();
-        command.checkIntegers(request);
-        arguments.start(command, request);
-        keys.start(command.writes(), request);
-        command.handler().handle(this);
-        if (!out.isComplete() && laterReply == null) {
-            throw new IllegalStateException("the handler wrote no reply, or fewer than it announced");
-        }
-        keys.commit();
+    } else if (!Admission.admit(session, transaction, command, request)) {
+        meter.postpone();
+        out.status("QUEUED");
+        return false;
     }
+    meter.admit();
+    return true;
+}
+
+private void invoke(Command command, Request request, int replyStart) {
+    command.checkIntegers(request);
+    arguments.start(command, request);
+    keys.start(command.writes(), request);
+    events.start(command);
+    command.handler().handle(this);
+    if (!out.isComplete() && laterReply == null && wait == null) {
+        throw new IllegalStateException("the handler wrote no reply, or fewer than it announced");
+    }
+    keys.commit();
+    if (wait != null) {
+        out.rewind(replyStart);
+        meter.postpone();
+    }
+    if (wait != null && mode == Mode.CLIENT) {
+        Waiter waiter = new Waiter(session, command, request, wait, out);
+        engine.waiters().add(waiter);
+        laterReply = waiter.reply;
+    }
+}
 
     private void fail(int replyStart, Request request, Throwable failure) {
-        effects.markFailed();
+        wait = null; effects.markFailed();
         keys.abort();
         if (failure instanceof CommandException error) {
             replaceReply(replyStart, error.getMessage());
@@ -142,7 +177,7 @@ public final class EngineCall implements Call {
 
     @Override
     public boolean isReplay() {
-        return replaying;
+        return mode == Mode.REPLAY;
     }
 
     @Override
@@ -167,7 +202,22 @@ public final class EngineCall implements Call {
         effects.markResultOnly();
     }
 
-    public Engine engine() {
+    @Override
+public boolean block(Wait wanted) {
+    wait = mode == Mode.CLIENT || mode == Mode.RETRY ? wanted : null;
+    return isBlocked();
+}
+
+boolean isBlocked() { return wait != null; }
+
+@Override
+public void event(DataType<?> type, String name, Bytes key) { events.announce(type, name, session.database(), key); }
+
+public CallEvents events() { return events; }
+
+public Transaction transaction() { return transaction; }
+
+public Engine engine() {
         return engine;
     }
 
@@ -175,11 +225,8 @@ public final class EngineCall implements Call {
         return session;
     }
 
-    /** Changes the session's protocol, starting with this command's reply. */
-    public void switchProtocol(int version) {
-        session.setProtocol(version);
-        out.startReply(version);
-    }
+    /** Starts a reply in the protocol that the session has now. A few commands have several, or change the protocol. */
+public Reply startReply() { out.startReply(session.protocol()); return out; }
 
     /** Records a change to whole databases, so that the command is logged. */
     public void databaseChanged(long keyCount) {
@@ -187,15 +234,11 @@ public final class EngineCall implements Call {
     }
 
     /**
-     * Replies {@code OK} once work on another thread is done, or with its error. The session waits, and others go on.
-     */
-    public void replyWhenDone(CompletableFuture<?> work) {
-        if (work.isDone() && !work.isCompletedExceptionally()) {
-            out.ok();
-        } else {
-            laterReply = work.handle((result, failure) -> failure == null ? Reply::ok : errorReply(failure));
-        }
-    }
+     * Replies {@code OK} once work on another thread is done, or with its error. The session waits, and others go on. A transaction cannot wait.
+ */
+public void replyWhenDone(CompletableFuture<?> work) {
+    if (mode != Mode.CLIENT || (work.isDone() && !work.isCompletedExceptionally())) { out.ok(); } else {
+        laterReply = work.handle((result, failure) -> LateReply.of(out, session.protocol(), failure == null ? Reply::ok : errorReply(failure))); } }
 
     private static Consumer<Reply> errorReply(Throwable failure) {
         Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
@@ -217,7 +260,7 @@ public final class EngineCall implements Call {
     }
 
     @Nullable
-    CompletableFuture<Consumer<Reply>> laterReply() {
+    CompletableFuture<LateReply> laterReply() {
         return laterReply;
     }
 

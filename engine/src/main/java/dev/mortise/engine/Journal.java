@@ -19,20 +19,23 @@ import org.slf4j.LoggerFactory;
 public final class Journal {
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
 
-    private record Entry(int database, Request command) {}
+    private static final Request MULTI = Request.of("MULTI"); private static final Request EXEC = Request.of("EXEC");
+private static final int NOTHING_LOGGED = -1;
+
+private record Entry(int database, Request command) {}
 
     private final Keyspace keyspace;
     private final ValueDumper dumper;
-    private final Statistics statistics;
+    
     private @Nullable ChangeLog log;
     private Supplier<@Nullable String> writeGuard = () -> null;
     private @Nullable String outOfStep;
-    private long changeCount;
+    private long changeCount; private boolean inTransaction;
 
-    Journal(Keyspace keyspace, ValueDumper dumper, Statistics statistics) {
-        this.keyspace = keyspace;
-        this.dumper = dumper;
-        this.statistics = statistics;
+/** The database of the open transaction's last command, once it has logged one. */
+private int transactionDatabase = NOTHING_LOGGED;
+
+    Journal(Keyspace keyspace, ValueDumper dumper) { this.keyspace = keyspace; this.dumper = dumper;
     }
 
     public void attach(ChangeLog changeLog) {
@@ -76,16 +79,34 @@ public final class Journal {
         }
     }
 
-    /** Removes an expired key, and logs that ahead of any command that is running. */
-    void expire(int number, RedisObject object, int hash) {
-        if (log != null) {
-            log.append(number, Request.of("DEL", object.key()));
+    /** Logs what the passing of time has changed, ahead of any command that is running. */
+void recordExpiry(int database, Object... words) {
+    if (log != null) { append(log, database, Request.of(words)); endUnit(log); }
+    changeCount++;
+}
+
+/** Makes all that the action logs one unit, between {@code MULTI} and {@code EXEC} so that Redis replays it as one too. */
+void asTransaction(Runnable action) {
+    inTransaction = true;
+    try { action.run(); } finally {
+        inTransaction = false;
+        if (log != null && transactionDatabase != NOTHING_LOGGED) {
+            log.append(transactionDatabase, EXEC);
             log.endUnit();
+            transactionDatabase = NOTHING_LOGGED;
         }
-        keyspace.database(number).remove(object, hash);
-        statistics.expiredKeys++;
-        changeCount++;
     }
+}
+
+private void append(ChangeLog target, int database, Request command) {
+    if (inTransaction) {
+        if (transactionDatabase == NOTHING_LOGGED) { target.append(database, MULTI); }
+        transactionDatabase = database;
+    }
+    target.append(database, command);
+}
+
+private void endUnit(ChangeLog target) { if (!inTransaction) { target.endUnit(); } }
 
     /**
      * Logs what a command changed.
@@ -111,26 +132,13 @@ public final class Journal {
         }
     }
 
-    private static void append(
-            ChangeLog log,
-            int database,
-            Request request,
-            @Nullable List<Request> replacements,
-            @Nullable List<Entry> state) {
-        if (state != null) {
-            state.forEach(entry -> log.append(entry.database(), entry.command()));
-        } else if (replacements != null) {
-            replacements.forEach(replacement -> log.append(database, replacement));
-        } else {
-            log.append(database, request);
-        }
-        log.endUnit();
-    }
+    private void append(ChangeLog target, int database, Request request, @Nullable List<Request> replacements, @Nullable List<Entry> state) {
+if (state != null) { state.forEach(entry -> append(target, entry.database(), entry.command())); } else if (replacements != null) { replacements.forEach(replacement -> append(target, database, replacement)); } else { append(target, database, request); } endUnit(target); }
 
-    /** The commands that give the changed keys their present values, each of which is seen to load. */
+/** The commands that give the changed keys their present values, each of which is seen to load. */
     private List<Entry> describeState(Effects effects) {
         List<Entry> entries = new ArrayList<>();
-        for (Effects.ChangedKey changed : new LinkedHashSet<>(effects.changedKeys())) {
+        for (DatabaseKey changed : new LinkedHashSet<>(effects.changedKeys())) {
             RedisObject object =
                     keyspace.database(changed.database()).find(changed.key(), Database.hash(changed.key()));
             entries.add(new Entry(
@@ -139,7 +147,7 @@ public final class Journal {
         return entries;
     }
 
-    private Request restore(Effects.ChangedKey changed, RedisObject object) {
+    private Request restore(DatabaseKey changed, RedisObject object) {
         byte[] payload = dumper.dump(keyspace.database(changed.database()).value(object));
         ValueLedger.free(dumper.restore(Bytes.wrap(payload)));
         long deadline = object.hasDeadline() ? Math.max(1, object.deadline()) : 0;

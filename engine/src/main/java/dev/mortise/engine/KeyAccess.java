@@ -1,5 +1,6 @@
 package dev.mortise.engine;
 
+import dev.mortise.engine.pubsub.KeyspaceEvents;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
@@ -30,7 +31,7 @@ public final class KeyAccess implements Keys {
     private final Engine engine;
     private final Keyspace keyspace;
     private final Session session;
-    private final Effects effects;
+    private final Effects effects; private final CallEvents events;
 
     /** Nothing expires during a replay: the log says when each key did. */
     private final boolean replaying;
@@ -48,9 +49,9 @@ public final class KeyAccess implements Keys {
     /** Always recent enough for the LRU clock, and read again only by a command that needs the time. */
     private long time;
 
-    private boolean timeIsFrozen;
+    private boolean timeIsFrozen; private boolean timeStaysFrozen;
 
-    KeyAccess(Engine engine, Session session, BatchKeys batchKeys, Effects effects, boolean replaying) {
+    KeyAccess(Engine engine, Session session, BatchKeys batchKeys, Effects effects, CallEvents events, boolean replaying) { this.events = events;
         this.engine = engine;
         this.keyspace = engine.keyspace();
         this.session = session;
@@ -65,13 +66,16 @@ public final class KeyAccess implements Keys {
             requestArray = request.array();
         }
         writable = mayWrite;
-        timeIsFrozen = false;
+        timeIsFrozen = timeStaysFrozen;
         if (!lent.isEmpty()) {
             lent.clear();
         }
     }
 
-    /** The time that this command sees. Unlike {@link Call#now}, it does not affect how the command is logged. */
+    /** Makes every later command see this time. */
+void freezeTime(long now) { time = now; timeStaysFrozen = true; }
+
+/** The time that this command sees. Unlike {@link Call#now}, it does not affect how the command is logged. */
     public long now() {
         if (!timeIsFrozen) {
             time = engine.clock().millis();
@@ -101,27 +105,29 @@ public final class KeyAccess implements Keys {
         if (opened != null) {
             return strict ? valueOf(opened, type) : opened.valueIf(type);
         }
-        RedisObject object = find(key);
-        countLookup(object);
-        if (object == null || (!strict && !hasType(object, type))) {
-            return null;
-        }
-        checkType(object, type);
-        object.touch(time);
-        if (writable && !object.isInline()) {
-            lent.add(requireNonNull(database().shared(object)));
-        }
-        // Only a write can change a page before the handler returns.
-        return database().value(object, type, writable);
-    }
+        RedisObject object = lookUp(key); if (object == null || (!strict && !hasType(object, type))) { return null; } checkType(object, type); return use(object, type); }
 
-    private void countLookup(@Nullable RedisObject object) {
-        if (!writable && object == null) {
-            engine.statistics().keyspaceMisses++;
-        } else if (!writable) {
-            engine.statistics().keyspaceHits++;
-        }
-    }
+@Override
+public <C> @Nullable C readIfCapable(Bytes key, Class<C> capability) {
+    OpenValue<?> opened = open.get(key);
+    RedisObject object = opened == null ? lookUp(key) : null;
+    Object value = opened != null ? opened.value : object == null ? null : use(object, keyspace.types().typeOf(object));
+    return capability.isInstance(value) ? capability.cast(value) : null;
+}
+
+private <T> T use(RedisObject object, DataType<T> type) {
+object.touch(time); if (writable && !object.isInline()) { lent.add(requireNonNull(database().shared(object))); }
+// Only a write can change a page before the handler returns.
+return database().value(object, type, writable); }
+
+private @Nullable RedisObject lookUp(Bytes key) {
+    RedisObject object = find(key);
+    if (!writable && object == null) {
+        engine.statistics().keyspaceMisses++;
+        engine.keyspaceEvents().publish(KeyspaceEvents.MISS, "keymiss", session.database(), key);
+    } else if (!writable) { engine.statistics().keyspaceHits++; }
+    return object;
+}
 
     @Override
     public <T> @Nullable T write(Bytes key, DataType<T> type) {
@@ -173,21 +179,11 @@ public final class KeyAccess implements Keys {
             database.beforeChange(object, hash);
             if (shared.references() > 1) {
                 return new OpenValue<>(
-                        key, hash, type, temporaries.add(type, copy(type, value)), null, object.deadline());
+                        key, hash, type, temporaries.add(type, engine.dumper().copy(type, value)), null, object.deadline());
             }
             lent.add(shared);
         }
         return new OpenValue<>(key, hash, type, value, shared, object.deadline());
-    }
-
-    @SuppressWarnings("unchecked")
-    private <T> T copy(DataType<T> type, T value) {
-        UnaryOperator<T> copier = type.copier();
-        if (copier != null) {
-            return copier.apply(value);
-        }
-        byte[] payload = engine.dumper().dump(new TypedValue<>(type, value));
-        return (T) engine.dumper().restore(Bytes.wrap(payload)).value();
     }
 
     @Override
@@ -199,9 +195,9 @@ public final class KeyAccess implements Keys {
             return;
         }
         Contents contents = encode(type, value, lent.isEmpty() ? null : holderOf(value));
-        open.remove(key);
-        put(session.database(), key, contents, deadline < NO_DEADLINE ? 0 : deadline);
-    }
+        open.remove(key); long oldDeadline = put(session.database(), key, contents, deadline < NO_DEADLINE ? 0 : deadline);
+events.written(type, session.database(), key);
+if (deadline != NO_DEADLINE && deadline != oldDeadline) { events.generic("expire", session.database(), key); } }
 
     private <T> Contents encode(DataType<T> type, T value, @Nullable SharedValue holder) {
         Contents contents = keyspace.encode(type, value, holder);
@@ -224,25 +220,24 @@ public final class KeyAccess implements Keys {
         return null;
     }
 
-    /** Stores contents in any database. The key must not be open. */
-    public void put(int number, Bytes key, Contents contents, long deadline) {
-        int hash = hash(key);
-        keyspace.database(number).store(find(number, key, hash), key, hash, contents, deadline, time);
-        effects.keyChanged(number, key);
-    }
+    /** Stores contents in any database, and returns the deadline that the key had. It must not be open. */
+public long put(int number, Bytes key, Contents contents, long deadline) {
+    int hash = hash(key);
+    RedisObject old = find(number, key, hash);
+    long oldDeadline = old == null ? NO_KEY : old.deadline();
+    events.replacing(number, key, old, contents.typeTag());
+    keyspace.database(number).store(old, key, hash, contents, deadline, time);
+    effects.keyChanged(number, key);
+    return oldDeadline;
+}
 
     @Override
     public boolean delete(Bytes key) {
         checkWritable();
-        boolean wasOpen = open.remove(key);
-        int hash = hash(key);
-        RedisObject object = find(key, hash);
-        if (object != null) {
-            database().remove(object, hash);
-            effects.keyChanged(session.database(), key);
-        }
-        return wasOpen || object != null;
-    }
+        OpenValue<?> opened = open.get(key); open.remove(key); int hash = hash(key); RedisObject object = find(key, hash);
+if (object != null && opened != null) { events.written(opened.type, session.database(), key); }
+if (object != null) { database().remove(object, hash); effects.keyChanged(session.database(), key); events.generic("del", session.database(), key); }
+return opened != null || object != null; }
 
     @Override
     public long deadline(Bytes key) {
@@ -279,9 +274,8 @@ public final class KeyAccess implements Keys {
         if (opened != null) {
             opened.deadline = deadline;
         } else if (object != null) {
-            put(session.database(), key, database().contents(object), deadline);
-        }
-    }
+            database().store(object, key, hash(key), database().contents(object), deadline, time); effects.keyChanged(session.database(), key); }
+if (opened != null || object != null) { events.generic(deadline == NO_DEADLINE ? "persist" : "expire", session.database(), key); } }
 
     /** A replay would keep a key that such a deadline deletes, so the command must be logged by its result. */
     private boolean isReached(long deadline) {
@@ -307,12 +301,10 @@ public final class KeyAccess implements Keys {
         effects.keyChanged(session.database(), opened.key);
         Database database = database();
         RedisObject old = record(database, opened.key, opened.hash);
-        if (!opened.type.isEmpty(opened.value)) {
-            Contents contents = encode(opened.type, opened.value, opened.shared);
-            database.store(old, opened.key, opened.hash, contents, opened.deadline, time);
-        } else if (old != null) {
-            database.remove(old, opened.hash);
-        }
+        events.written(opened.type, session.database(), opened.key);
+if (!opened.type.isEmpty(opened.value)) { Contents contents = encode(opened.type, opened.value, opened.shared);
+if (old == null) { events.replacing(session.database(), opened.key, null, contents.typeTag()); }
+database.store(old, opened.key, opened.hash, contents, opened.deadline, time); } else if (old != null) { database.remove(old, opened.hash); events.generic("del", session.database(), opened.key); }
     }
 
     /**
@@ -349,12 +341,7 @@ public final class KeyAccess implements Keys {
     /** As {@link #find(Bytes)}, in any database. */
     public @Nullable RedisObject find(int number, Bytes key, int hash) {
         RedisObject object = record(keyspace.database(number), key, hash);
-        if (object != null && object.hasDeadline() && !replaying && object.isExpired(now())) {
-            engine.journal().expire(number, object, hash);
-            return null;
-        }
-        return object;
-    }
+        return object != null && object.isPerishable() && !replaying ? engine.expirer().settle(number, object, hash, now()) : object; }
 
     private int hash(Bytes key) {
         return batchKeys.hash(batchKeys.entryOf(key, requestArray), key);

@@ -134,7 +134,13 @@ public class ObjectReplies extends ReplyBuffer {
     }
 
     @Override
-    public void map(int pairs) {
+    public void push(int length) { array(length); }
+
+@Override
+public ObjectReplies newBuffer() { return new ObjectReplies(); }
+
+@Override
+public void map(int pairs) {
         add(protocol() == 2 ? new Header(Shape.LIST, 2 * pairs) : new Header(Shape.MAP, pairs), 2 * pairs);
     }
 }

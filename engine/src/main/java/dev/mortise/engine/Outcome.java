@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Outcome(
         long logPosition,
         @Nullable Span writeReplies,
-        @Nullable CompletableFuture<Consumer<Reply>> laterReply,
+        @Nullable CompletableFuture<LateReply> laterReply,
         boolean closes) {
 
     /** A run of replies in a buffer, and the runs before it. */

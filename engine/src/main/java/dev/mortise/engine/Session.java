@@ -1,5 +1,11 @@
 package dev.mortise.engine;
 
+import java.util.Set;
+import java.util.HashSet;
+import dev.mortise.engine.pubsub.Subscriber;
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.Future;
+import dev.mortise.engine.pubsub.Delivery;
 import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.CommandTable;
@@ -14,10 +20,13 @@ public final class Session {
     /** A batch stops once its replies are this large, so that they are sent while they are in the cache. */
     private static final int MAX_BATCH_OUTPUT = 256 * 1024;
 
-    private final Engine engine;
+    /** Its transactions that watch keys. An embedded client has one for each thread. */
+final Set<Transaction> watching = new HashSet<>();
+
+private final Engine engine; private final Subscriber subscriber = new Subscriber();
     private final long id;
     private int database;
-    private int protocol = 2;
+    private int protocol = 2; private boolean mixesMessagesIn;
     private final Map<String, String> attributes = new HashMap<>();
 
     Session(Engine engine, long id) {
@@ -25,8 +34,7 @@ public final class Session {
         this.id = id;
     }
 
-    public Outcome execute(Request request, ReplyBuffer out) {
-        return execute(new Batch(this).fill(List.of(request)), out);
+    public Outcome execute(Transaction transaction, Request request, ReplyBuffer out) { return execute(new Batch(this, transaction).fill(List.of(request)), out);
     }
 
     /**
@@ -52,15 +60,12 @@ public final class Session {
     }
 
     private Outcome run(Batch batch, ReplyBuffer out) {
-        EngineCall call = new EngineCall(engine, this, batch.keys(), out, false);
+        EngineCall call = new EngineCall(engine, this, batch.transaction(), batch.keys(), out, EngineCall.Mode.CLIENT);
         Outcome.Span writeReplies = null;
         int outputLimit = out.position() + MAX_BATCH_OUTPUT;
-        do {
-            int start = out.position();
+        mixMessagesInto(out); do { int start = out.position();
             if (batch.runNext(call)) {
-                writeReplies = withReply(writeReplies, start, out.position());
-            }
-        } while (!batch.isDone() && out.position() < outputLimit && !call.endsBatch());
+                writeReplies = withReply(writeReplies, start, out.position()); } engine.waiters().serve(); mixMessagesInto(out); } while (!batch.isDone() && out.position() < outputLimit && !call.endsBatch());
         call.meter().stop();
         return new Outcome(engine.journal().position(), writeReplies, call.laterReply(), call.closesSession());
     }
@@ -74,7 +79,51 @@ public final class Session {
                 : new Outcome.Span(start, end, 1, spans);
     }
 
-    CommandTable commandTable() {
+    /** From now on messages go between the replies, in the order of events. {@link Subscriber#onMessages} has the listener's terms. */
+public void mixMessagesIn(Runnable listener) { mixesMessagesIn = true; subscriber.onMessages(listener); }
+
+/** Writes the messages that have arrived, and returns the position up to which the log must be safe before they go out. */
+public long takeMessages(ReplyBuffer out) {
+    return engine.lock().call(() -> { mixMessagesInto(out); return engine.journal().position(); });
+}
+
+private void mixMessagesInto(ReplyBuffer out) {
+    while (subscriber.hasMessages() && mixesMessagesIn) {
+        out.startReply(protocol);
+        requireNonNull(subscriber.poll()).writeTo(out);
+    }
+}
+
+/** Returns the oldest message, or null. */
+public @Nullable Delivery takeMessage(Durability durability) {
+    Delivery next = engine.lock().call(subscriber::poll);
+    if (next != null) { durability.commit(engine.lock().call(engine.journal()::position)); }
+    return next;
+}
+
+/** Whether the client could not tell a reply from a message, and so may only manage its subscriptions. */
+public boolean onlyListens() { return subscriber.isSubscribed() && protocol == 2; }
+
+/** Ends its blocked commands, and returns whether there were any. */
+public boolean stopWaiting() { return engine.lock().call(() -> engine.waiters().unblock(id, "UNBLOCKED the client was closed")); }
+
+/** Ends the command that owes this reply with an error, if it is blocked. */
+public void stopWaiting(Future<LateReply> reply, String error) { engine.lock().run(() -> engine.waiters().unblock(id, reply, error)); }
+
+/** Releases what the engine holds for the client. */
+public void close() {
+    engine.lock().run(() -> {
+        stopWaiting();
+        List.copyOf(watching).forEach(Transaction::unwatch);
+        engine.channels().unsubscribeAll(subscriber);
+    });
+}
+
+public Subscriber subscriber() { return subscriber; }
+
+Engine engine() { return engine; }
+
+CommandTable commandTable() {
         return engine.catalog().commands();
     }
 

@@ -1,5 +1,6 @@
 package dev.mortise.engine;
 
+import org.jspecify.annotations.Nullable;
 import dev.mortise.api.InfoFields;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.catalog.CommandTable;
@@ -30,7 +31,14 @@ public final class Statistics {
         this.commandTable = commandTable;
     }
 
-    void countError(String reply) {
+    /** Counts a command that was let in, with its error if it failed. */
+void countCall(Command command, @Nullable String error) {
+    commands++;
+    command.counters().countCall(error != null);
+    if (error != null) { countError(error); }
+}
+
+void countError(String reply) {
         int end = reply.indexOf(' ');
         String code = end < 0 || end > MAX_ERROR_CODE_LENGTH ? "ERR" : reply.substring(0, end);
         boolean hasRoom = errorsByCode.size() < MAX_ERROR_CODES || errorsByCode.containsKey(code);

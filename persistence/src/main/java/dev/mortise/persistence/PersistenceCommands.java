@@ -22,8 +22,7 @@ final class PersistenceCommands {
     }
 
     void register(Registry registry) {
-        registry.command("SAVE")
-                .flags(ADMIN)
+        registry.command("SAVE") .flags(ADMIN, NO_MULTI)
                 .summary("Writes the dump, and replies when it is on disk.")
                 .run(EngineCall.handler(this::save));
         registry.command("BGSAVE")

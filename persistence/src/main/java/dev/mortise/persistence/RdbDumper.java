@@ -1,5 +1,9 @@
 package dev.mortise.persistence;
 
+import dev.mortise.api.Setting;
+import dev.mortise.engine.catalog.Catalog;
+import dev.mortise.api.RdbDialect;
+import java.util.function.Supplier;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.spi.TypedValue;
 import dev.mortise.engine.ValueDumper;
@@ -9,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code DUMP} payloads for the types of a table. */
 public final class RdbDumper implements ValueDumper {
-    private final TypeTable types;
+    static final Setting<RdbDialect> DIALECT = Setting.choice("rdb-dialect", RdbDialect.REDIS);
+
+private final TypeTable types; private final Supplier<RdbDialect> dialect;
     private @Nullable ValueCodec codec;
 
-    public RdbDumper(TypeTable types) {
-        this.types = types;
-    }
+    public RdbDumper(Catalog catalog) { types = catalog.types(); dialect = catalog.builtIns().setting(DIALECT); }
 
     @Override
     public byte[] dump(TypedValue<?> value) {
-        return ValueCodec.dump(value);
+        return ValueCodec.dump(value, dialect.get());
     }
 
     @Override

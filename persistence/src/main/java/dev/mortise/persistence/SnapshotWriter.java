@@ -1,5 +1,7 @@
 package dev.mortise.persistence;
 
+import dev.mortise.api.RdbDialect;
+import dev.mortise.api.SettingValues;
 import dev.mortise.aof.AofBatch;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
@@ -23,17 +25,15 @@ import java.util.function.Consumer;
 /** Writes a snapshot as an RDB file or as commands. */
 final class SnapshotWriter {
     private final Snapshot snapshot;
-    private final BooleanSupplier cancelled;
+    private final RdbDialect dialect; private final BooleanSupplier cancelled;
 
     /** Writing ends with {@link CancellationException} soon after {@code cancelled} holds. */
-    SnapshotWriter(Snapshot snapshot, BooleanSupplier cancelled) {
-        this.snapshot = snapshot;
+    SnapshotWriter(Snapshot snapshot, SettingValues settings, BooleanSupplier cancelled) { this.snapshot = snapshot; this.dialect = settings.get(RdbDumper.DIALECT);
         this.cancelled = cancelled;
     }
 
     void writeRdb(OutputStream out, Instant now) {
-        RdbWriter writer = new RdbWriter(
-                out,
+        RdbWriter writer = new RdbWriter(out, dialect, snapshot.kinds(),
                 new TreeMap<>(Map.of(
                         "ctime",
                         Long.toString(now.getEpochSecond()),
@@ -54,7 +54,7 @@ final class SnapshotWriter {
                 }
             };
             if (!stored.value().rewrite(stored.key(), commands)) {
-                commands.emit("RESTORE", stored.key(), 0, ValueCodec.dump(stored.value()));
+                commands.emit("RESTORE", stored.key(), 0, ValueCodec.dump(stored.value(), dialect));
             }
             if (stored.deadline() != Keys.NO_DEADLINE) {
                 commands.emit("PEXPIREAT", stored.key(), stored.deadline());

@@ -71,7 +71,7 @@ final class Storage implements Closeable {
     /** Writes the dump, and closes the snapshot. */
     void save(Snapshot snapshot, BooleanSupplier cancelled) throws IOException {
         try (snapshot) {
-            dump.write(out -> new SnapshotWriter(snapshot, cancelled)
+            dump.write(out -> new SnapshotWriter(snapshot, engine.catalog().settings(), cancelled)
                     .writeRdb(out, engine.clock().instant()));
         }
     }
@@ -98,7 +98,7 @@ final class Storage implements Closeable {
 
     private void writeBase(Snapshot snapshot, BooleanSupplier cancelled) throws IOException {
         try (snapshot) {
-            SnapshotWriter writer = new SnapshotWriter(snapshot, cancelled);
+            SnapshotWriter writer = new SnapshotWriter(snapshot, engine.catalog().settings(), cancelled);
             boolean rdb = settings.rdbBase.get();
             logDirectory.replaceBase(
                     rdb, rdb ? out -> writer.writeRdb(out, engine.clock().instant()) : writer::writeCommands);

@@ -1,5 +1,6 @@
 package dev.mortise.persistence;
 
+import dev.mortise.api.RdbDialect;
 import static java.util.Objects.requireNonNullElse;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -83,7 +84,7 @@ class SnapshotInterleavingTest {
                 runCommands(random.nextInt(8 + keyCount / 20));
             } while (snapshot.step(1 + random.nextInt(2 + keyCount / 50), key -> {
                 runCommands(random.nextInt(8) == 0 ? 1 : 0); // The sink runs outside the lock.
-                TypedValue<?> copy = codec.restore(Bytes.wrap(ValueCodec.dump(key.value())));
+                TypedValue<?> copy = codec.restore(Bytes.wrap(ValueCodec.dump(key.value(), RdbDialect.REDIS)));
                 loader.add(new StoredKey(key.database(), key.key(), copy, key.deadline()), true);
             }));
         }

@@ -1,5 +1,6 @@
 package dev.mortise.persistence;
 
+import dev.mortise.api.RdbDialect;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -38,7 +39,7 @@ class SortedSetSnapshotTest {
                 if (whileItIsSaved) { // The sink runs outside the lock.
                     changeTheSet();
                 }
-                saved.add(Bytes.wrap(ValueCodec.dump(key.value())));
+                saved.add(Bytes.wrap(ValueCodec.dump(key.value(), RdbDialect.REDIS)));
             });
         }
 

@@ -1,5 +1,7 @@
 package dev.mortise.persistence;
 
+import dev.mortise.engine.Transaction;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.ObjectReplies;
@@ -22,20 +24,20 @@ final class TestEngine {
     final BagModule bags = new BagModule();
     final Engine engine;
     long now = 1_800_000_000_000L;
-    private final Session session;
+    private final Session session; private final Transaction transaction;
 
     TestEngine() {
         Catalog catalog = new Catalog(setting -> {});
-        engine = new Engine(catalog, DATABASES, new RdbDumper(catalog.types()), () -> Instant.ofEpochMilli(now));
+        engine = new Engine(catalog, DATABASES, new RdbDumper(catalog), () -> Instant.ofEpochMilli(now));
         EngineCommands.register(engine);
         BuiltInTypes.register(catalog.builtIns());
         catalog.load(bags, "");
-        session = engine.openSession();
+        session = engine.openSession(); transaction = new Transaction(session);
     }
 
     Object call(Object... words) {
         ObjectReplies replies = new ObjectReplies();
-        session.execute(Request.of(words), replies);
+        session.execute(transaction, Request.of(words), replies);
         return replies.result();
     }
 
@@ -50,7 +52,7 @@ final class TestEngine {
                     object -> state.put(
                             number + "/" + object.key(),
                             object.deadline() + " "
-                                    + HexFormat.of().formatHex(ValueCodec.dump(database.value(object)))));
+                                    + HexFormat.of().formatHex(ValueCodec.dump(database.value(object), RdbDialect.REDIS))));
         });
         return state;
     }

@@ -1,5 +1,6 @@
 package dev.mortise.rdb;
 
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.ValueReader;
 
 /** The fields of one of Redis's own types, which have no tags. */
@@ -18,7 +19,10 @@ class PlainFields implements ValueReader {
     }
 
     @Override
-    public long readUnsigned() {
+    public final RdbDialect dialect() { return in.dialect; }
+
+@Override
+public long readUnsigned() {
         return in.readLength();
     }
 

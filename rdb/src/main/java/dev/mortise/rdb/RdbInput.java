@@ -1,5 +1,6 @@
 package dev.mortise.rdb;
 
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.BulkLimit;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.MalformedDataException;
@@ -21,6 +22,8 @@ final class RdbInput {
     private int at;
     private int limit;
     private long checksumBeforeBuffer;
+
+RdbDialect dialect = RdbDialect.REDIS;
 
     RdbInput(InputStream in, long size) {
         this.in = in;

@@ -1,5 +1,8 @@
 package dev.mortise.rdb;
 
+import java.util.Set;
+import dev.mortise.api.spi.ValueKind;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
 import dev.mortise.api.spi.StoredKey;
@@ -14,10 +17,18 @@ public final class RdbWriter {
     private final RdbOutput out;
     private int database = -1;
 
-    /** Starts the file with its header and AUX fields. */
-    public RdbWriter(OutputStream stream, Map<String, String> auxFields) {
-        out = new RdbOutput(stream, BUFFER_SIZE);
-        out.writeRaw(Bytes.of(String.format(Locale.ROOT, "REDIS%04d", Rdb.WRITTEN_VERSION)));
+    private final RdbDialect dialect;
+
+/**
+ * Starts the file with its header and AUX fields.
+ *
+ * @param kinds what it will hold, so that it gets the lowest version that carries that
+ */
+public RdbWriter(OutputStream stream, RdbDialect dialect, Set<ValueKind> kinds, Map<String, String> auxFields) {
+    this.dialect = dialect;
+    out = new RdbOutput(stream, BUFFER_SIZE);
+    int version = kinds.stream().mapToInt(kind -> Rdb.versionFor(ValueCodec.typeByte(kind, dialect), dialect)).max().orElse(Rdb.BASE_VERSION);
+    out.writeRaw(Bytes.of(String.format(Locale.ROOT, version == Rdb.VALKEY_VERSION ? "VALKEY%03d" : "REDIS%04d", version)));
         auxFields.forEach((name, value) -> {
             out.writeByte(Rdb.OP_AUX);
             out.writeString(name);
@@ -40,9 +51,8 @@ public final class RdbWriter {
             out.writeByte(Rdb.OP_EXPIRY_MILLIS);
             out.writeLittleEndian(key.deadline(), 8);
         }
-        out.writeByte(ValueCodec.typeByte(key.value().type()));
-        out.writeBytes(key.key());
-        ValueCodec.write(key.value(), out);
+        int typeByte = ValueCodec.typeByte(ValueKind.of(key.value()), dialect);
+out.writeByte(typeByte); out.writeBytes(key.key()); ValueCodec.write(key.value(), typeByte, out);
     }
 
     /** Ends the file with its checksum, and flushes it to the stream. */

@@ -42,9 +42,13 @@ final class TaggedFields {
             out.writeBytes(bytes);
         }
 
-        void end() {
-            out.writeByte(END);
-        }
+        @Override
+public void writeRaw(Bytes bytes) { throw new UnsupportedOperationException("a module's value has no raw fields"); }
+
+@Override
+public int version() { return out.version(); }
+
+void end() { out.writeByte(END); }
     }
 
     static final class Reader extends PlainFields {

@@ -1,5 +1,7 @@
 package dev.mortise.rdb;
 
+import java.util.Set;
+import dev.mortise.api.RdbDialect;
 import static dev.mortise.api.Keys.NO_DEADLINE;
 import static dev.mortise.rdb.Samples.CODEC;
 import static dev.mortise.rdb.Samples.assertMalformed;
@@ -154,7 +156,7 @@ class RdbFileTest {
 
     private static byte[] write(List<StoredKey> keys) {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
-        RdbWriter writer = new RdbWriter(file, Map.of("redis-bits", "64"));
+        RdbWriter writer = new RdbWriter(file, RdbDialect.REDIS, Set.of(), Map.of("redis-bits", "64"));
         writer.writeSizeHint(0, keys.size(), 0);
         keys.forEach(writer::write);
         writer.finish();

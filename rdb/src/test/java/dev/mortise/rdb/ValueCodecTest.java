@@ -1,5 +1,6 @@
 package dev.mortise.rdb;
 
+import dev.mortise.api.RdbDialect;
 import static dev.mortise.rdb.Samples.CODEC;
 import static dev.mortise.rdb.Samples.assertMalformed;
 import static dev.mortise.rdb.Samples.hex;
@@ -97,7 +98,7 @@ class ValueCodecTest {
     void mutatedValueLoadsOrIsMalformed() {
         int refused = 0;
         for (int i = 0; i < 20_000; i++) {
-            byte[] payload = ValueCodec.dump(Samples.value(random));
+            byte[] payload = ValueCodec.dump(Samples.value(random), RdbDialect.REDIS);
             try {
                 CODEC.restore(Bytes.wrap(Samples.mutate(random, payload, payload.length - TRAILER)));
             } catch (MalformedDataException e) {
@@ -167,7 +168,7 @@ class ValueCodecTest {
     }
 
     private static Bytes dump(TypedValue<?> value) {
-        return Bytes.wrap(ValueCodec.dump(value));
+        return Bytes.wrap(ValueCodec.dump(value, RdbDialect.REDIS));
     }
 
     private static Bytes withTrailer(String value) {

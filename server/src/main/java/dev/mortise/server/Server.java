@@ -66,7 +66,7 @@ public final class Server {
         int databases = registry.setting(
                         Setting.integer("databases", 16, 1, MAX_DATABASES).startupOnly())
                 .get();
-        engine = new Engine(catalog, databases, new RdbDumper(catalog.types()), clock);
+        engine = new Engine(catalog, databases, new RdbDumper(catalog), clock);
         EngineCommands.register(engine);
         BuiltInTypes.register(registry);
         ServerInfo.register(registry);
@@ -117,7 +117,7 @@ public final class Server {
     }
 
     public Client newClient() {
-        return new LocalClient(engine.openSession(), persistence);
+        return new LocalClient(engine, persistence);
     }
 
     public int port() {

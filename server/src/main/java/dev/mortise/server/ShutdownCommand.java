@@ -24,7 +24,7 @@ final class ShutdownCommand {
     static void register(Registry registry, Server server) {
         registry.command("SHUTDOWN")
                 .syntax("[NOSAVE|SAVE] [NOW] [FORCE] [ABORT]")
-                .flags(ADMIN)
+                .flags(ADMIN, NO_MULTI)
                 .summary("Puts the data on disk and stops the server.")
                 .run(EngineCall.handler(call -> shutDown(call, server)));
     }

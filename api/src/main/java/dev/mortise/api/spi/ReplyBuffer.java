@@ -31,7 +31,10 @@ public abstract class ReplyBuffer implements Reply {
     /** How much has been written, in the buffer's own unit. */
     public abstract int position();
 
-    /** Drops what was written after a position. */
+    /** An empty buffer of the same kind, for one reply that comes later. Any thread may call this. */
+public abstract ReplyBuffer newBuffer();
+
+/** Drops what was written after a position. */
     protected abstract void truncate(int position);
 
     /** Puts the header of an array at an earlier position. */

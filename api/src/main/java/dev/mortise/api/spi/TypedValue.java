@@ -24,7 +24,9 @@ public record TypedValue<T>(DataType<T> type, T value) {
         return type.isEmpty(value);
     }
 
-    public void free() {
+    public long nextPartDeadline() { return type.nextPartDeadline(value); }
+
+public void free() {
         type.free(value);
     }
 

@@ -1,5 +1,7 @@
 package dev.mortise.benchmarks.micro;
 
+import java.util.Set;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
 import dev.mortise.api.spi.StoredKey;
@@ -42,7 +44,7 @@ public class RdbBenchmark extends Microbenchmark {
         for (int i = 0; i < KEYS; i++) {
             TypedValue<?> value = new TypedValue<>(StringModule.TYPE, StringValue.of(text(valueLength)));
             keys.add(new StoredKey(0, key(i), value, Keys.NO_DEADLINE));
-            payloads.add(Bytes.wrap(ValueCodec.dump(value)));
+            payloads.add(Bytes.wrap(ValueCodec.dump(value, RdbDialect.REDIS)));
         }
         write();
         file = out.toByteArray();
@@ -51,7 +53,7 @@ public class RdbBenchmark extends Microbenchmark {
     @Benchmark
     public void write() {
         out.reset();
-        RdbWriter writer = new RdbWriter(out, Map.of());
+        RdbWriter writer = new RdbWriter(out, RdbDialect.REDIS, Set.of(), Map.of());
         keys.forEach(writer::write);
         writer.finish();
     }
@@ -63,7 +65,7 @@ public class RdbBenchmark extends Microbenchmark {
 
     @Benchmark
     public void dump(Blackhole sink) {
-        keys.forEach(key -> sink.consume(ValueCodec.dump(key.value())));
+        keys.forEach(key -> sink.consume(ValueCodec.dump(key.value(), RdbDialect.REDIS)));
     }
 
     @Benchmark

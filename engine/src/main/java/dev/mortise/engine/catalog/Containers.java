@@ -31,7 +31,7 @@ final class Containers {
                 new Command.Documentation(first.module(), first.group(), summary, arguments),
                 Set.of(),
                 List.of(),
-                null,
+                null, "",
                 handler);
     }
 
@@ -46,7 +46,7 @@ final class Containers {
                         new Command.Documentation(parent.module(), parent.group(), "Shows this help.", List.of()),
                         Set.of(),
                         List.of(),
-                        null,
+                        null, "",
                         handler));
         return table;
     }

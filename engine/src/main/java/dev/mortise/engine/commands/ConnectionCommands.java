@@ -1,5 +1,7 @@
 package dev.mortise.engine.commands;
 
+import static dev.mortise.api.CommandFlag.ADMIN;
+import dev.mortise.api.Numbers;
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.engine.EngineCall.handler;
 
@@ -23,7 +25,7 @@ final class ConnectionCommands {
                 .syntax("[message]")
                 .flags(FAST)
                 .summary("Replies PONG, or with the message.")
-                .run(ConnectionCommands::ping);
+                .run(handler(ConnectionCommands::ping));
         registry.command("ECHO")
                 .string("message")
                 .flags(FAST)
@@ -58,15 +60,27 @@ final class ConnectionCommands {
                 .syntax("<LIB-NAME libname|LIB-VER libver>")
                 .summary("Records which client library the connection uses.")
                 .run(handler(ConnectionCommands::setInfo));
+registry.command("CLIENT UNBLOCK").syntax("client-id:integer [TIMEOUT|ERROR]").flags(ADMIN).summary("Ends another connection's blocked command.").run(handler(ConnectionCommands::unblock));
     }
 
-    private static void ping(Call call) {
-        switch (call.args().remaining()) {
-            case 0 -> call.reply().status("PONG");
-            case 1 -> call.reply().bulk(call.args().next());
-            default -> throw CommandException.wrongArity("ping");
-        }
-    }
+    private static void ping(EngineCall call) {
+    if (call.args().remaining() > 1) { throw CommandException.wrongArity("ping"); }
+    if (call.session().onlyListens()) {
+        call.reply().array(2);
+        call.reply().text("pong");
+        call.reply().bulk(call.args().hasNext() ? call.args().next() : Bytes.EMPTY);
+    } else if (call.args().hasNext()) { call.reply().bulk(call.args().next()); } else { call.reply().status("PONG"); }
+}
+
+private static void unblock(EngineCall call) {
+    Arguments args = call.args();
+    Bytes id = args.next();
+    boolean withError = args.nextIs("ERROR");
+    if (!withError && args.hasNext() && !args.nextIs("TIMEOUT")) { throw new CommandException("ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR"); }
+    args.expectEnd();
+    String error = withError ? "UNBLOCKED client unblocked via CLIENT UNBLOCK" : null;
+    call.reply().integer(call.engine().waiters().unblock(Numbers.parseLong(id), error));
+}
 
     private static void hello(EngineCall call) {
         Arguments args = call.args();
@@ -95,13 +109,12 @@ final class ConnectionCommands {
         if (name != null) {
             setAttribute(call, NAME, name);
         }
-        call.switchProtocol((int) protocol);
+        call.session().setProtocol((int) protocol);
         describeServer(call);
     }
 
     private static void describeServer(EngineCall call) {
-        Reply reply = call.reply();
-        reply.map(7);
+        Reply reply = call.startReply(); reply.map(7);
         Replies.field(reply, "server", "redis");
         Replies.field(reply, "version", InfoCommands.REDIS_VERSION);
         Replies.field(reply, "proto", call.session().protocol());
@@ -120,8 +133,7 @@ final class ConnectionCommands {
     private static void reset(EngineCall call) {
         call.session().select(0);
         call.session().attributes().remove(NAME);
-        call.switchProtocol(2);
-        call.reply().status("RESET");
+        call.transaction().discard(); call.engine().channels().unsubscribeAll(call.session().subscriber()); call.session().setProtocol(2); call.startReply().status("RESET");
     }
 
     private static void setName(EngineCall call) {

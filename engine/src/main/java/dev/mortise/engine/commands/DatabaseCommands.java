@@ -1,5 +1,7 @@
 package dev.mortise.engine.commands;
 
+import java.util.stream.IntStream;
+import dev.mortise.engine.keyspace.Keyspace;
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.api.CommandFlag.SHRINKS;
 import static dev.mortise.engine.EngineCall.handler;
@@ -65,15 +67,20 @@ final class DatabaseCommands {
 
     private static void flushOne(EngineCall call) {
         readFlushMode(call.args());
-        call.databaseChanged(call.engine().keyspace().flush(call.session().database()));
+        flush(call, call.session().database());
         call.reply().ok();
     }
 
     private static void flushAll(EngineCall call) {
         readFlushMode(call.args());
-        call.databaseChanged(call.engine().keyspace().flushAll());
-        call.replyWhenDone(call.engine().flushedAll());
-    }
+        Keyspace keyspace = call.engine().keyspace();
+IntStream.range(0, keyspace.databaseCount()).filter(number -> number == 0 || keyspace.database(number).size() > 0).forEach(number -> flush(call, number));
+call.replyWhenDone(call.engine().flushedAll()); }
+
+private static void flush(EngineCall call, int number) {
+    call.engine().keyChanges().beforeReplacing(number, number);
+    call.databaseChanged(call.engine().keyspace().flush(number));
+}
 
     /** The modes do not differ: a flush swaps the tables, and the collector frees the old ones in the background. */
     private static void readFlushMode(Arguments args) {
@@ -85,7 +92,8 @@ final class DatabaseCommands {
     private static void swap(EngineCall call) {
         int first = nextIndex(call.args(), "ERR invalid first DB index");
         int second = nextIndex(call.args(), "ERR invalid second DB index");
-        call.engine().keyspace().swap(existing(call, first), existing(call, second));
+        if (existing(call, first) != existing(call, second)) { call.engine().keyChanges().beforeReplacing(first, second); }
+call.engine().keyspace().swap(first, second);
         call.databaseChanged(1);
         call.reply().ok();
     }

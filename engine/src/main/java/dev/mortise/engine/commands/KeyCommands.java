@@ -110,11 +110,12 @@ final class KeyCommands {
         if (!call.keys().exists(source)) {
             throw new CommandException("ERR no such key");
         }
-        boolean renamed =
+        call.events().announceOnly("rename_from", call.session().database(), source);
+boolean renamed =
                 !source.equals(target) && share(call, source, call.session().database(), target, replace);
         if (renamed) {
-            call.keys().delete(source);
-        }
+call.events().announceOnly("rename_to", call.session().database(), target);
+call.keys().delete(source); }
         if (replace) {
             call.reply().ok();
         } else {
@@ -137,13 +138,14 @@ final class KeyCommands {
                 throw CommandException.syntax();
             }
         }
-        call.reply().integer(share(call, source, database, target, replace));
+        call.events().announceOnly("copy_to", database, target); call.reply().integer(share(call, source, database, target, replace));
     }
 
     private static void move(EngineCall call) {
         Bytes key = call.args().next();
-        call.reply()
-                .integer(share(call, key, DatabaseCommands.nextDatabase(call), key, false)
+        int database = DatabaseCommands.nextDatabase(call);
+call.events().announceOnly("move_from", call.session().database(), key); call.events().announceOnly("move_to", database, key);
+call.reply().integer(share(call, key, database, key, false)
                         && call.keys().delete(key));
     }
 

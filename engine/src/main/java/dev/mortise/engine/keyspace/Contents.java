@@ -1,14 +1,16 @@
 package dev.mortise.engine.keyspace;
 
+import dev.mortise.api.Keys;
 import dev.mortise.api.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** A value in the form in which a record holds it: either inline bytes or a shared object. */
-public record Contents(
-        int typeTag,
-        int encodingTag,
-        @Nullable Bytes inline,
-        @Nullable SharedValue shared) {
+/**
+ * A value in the form in which a record holds it: either inline bytes or a shared object.
+ *
+ * @param partDeadline the earliest deadline among its parts, or {@link dev.mortise.api.Keys#NO_DEADLINE}
+ */
+public record Contents(int typeTag, int encodingTag, @Nullable Bytes inline, @Nullable SharedValue shared, long partDeadline) {
+boolean hasPartDeadlines() { return partDeadline != Keys.NO_DEADLINE; }
     int payloadLength() {
         return inline == null ? RedisObject.HANDLE_SIZE : inline.length();
     }

@@ -1,5 +1,9 @@
 package dev.mortise.engine.keyspace;
 
+import java.util.Set;
+import dev.mortise.api.spi.ValueKind;
+import java.util.ArrayList;
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
@@ -25,7 +29,7 @@ public final class Database {
     private final HashIndex index = new HashIndex();
     private final BlockArena arena = new BlockArena();
     private final Deadlines deadlines = new Deadlines();
-    private final HandleTable handles;
+    private final Census census = new Census(); private final HandleTable handles;
     private final TypeTable types;
     private final ValueLedger ledger;
     private long reportedCapacity;
@@ -100,9 +104,9 @@ public final class Database {
         if (deadline != Keys.NO_DEADLINE) {
             deadlines.add(BlockArena.pageNumber(address), deadline);
         }
-        if (old == null) {
-            index.add(hash, address);
-        } else {
+        if (contents.hasPartDeadlines()) { deadlines.note(BlockArena.pageNumber(address), contents.partDeadline()); }
+census.add(contents);
+if (old == null) { index.add(hash, address); } else {
             forget(old, keepsObject);
         }
         byte[] page = arena.array(address);
@@ -138,7 +142,7 @@ public final class Database {
         reportMemory();
     }
 
-    private void forget(RedisObject object, boolean keepsObject) {
+    private void forget(RedisObject object, boolean keepsObject) { census.remove(object);
         if (!object.isInline() && !keepsObject) {
             handles.remove(object.handle());
         }
@@ -181,8 +185,9 @@ public final class Database {
     /** What another record needs to have the same value. An object is shared, not copied. */
     public Contents contents(RedisObject object) {
         Bytes inline = object.isInline() ? object.payload().copy() : null;
-        return new Contents(object.typeTag(), object.encodingTag(), inline, shared(object));
-    }
+        return new Contents(object.typeTag(), object.encodingTag(), inline, shared(object), nextPartDeadline(object)); }
+
+public long nextPartDeadline(RedisObject object) { return object.hasPartDeadlines() ? value(object).nextPartDeadline() : Keys.NO_DEADLINE; }
 
     /** Visits records as {@link HashIndex#scan} does. The visitor must not change the database. */
     public long scan(long cursor, int count, Consumer<RedisObject> visitor) {
@@ -194,25 +199,25 @@ public final class Database {
     }
 
     /**
-     * Passes the expired records of one page to the visitor, which must remove them.
-     *
-     * @return false if no page holds one
-     */
-    public boolean sweepNextPage(long now, Consumer<RedisObject> expired) {
-        int page = deadlines.takeDuePage(now);
-        if (page == Deadlines.NO_PAGE) {
-            return false;
-        }
-        arena.forEachBlock(page, address -> {
-            RedisObject object = objectAt(address);
-            if (object.isExpired(now)) {
-                expired.accept(object);
-            } else if (object.hasDeadline()) {
-                deadlines.note(page, object.deadline());
-            }
-        });
-        return true;
-    }
+ * Passes the records of one page that have expired, or have expired parts, to the visitor, which must remove or replace them.
+ *
+ * @return false if no page holds one
+ */
+public boolean sweepNextPage(long now, Consumer<RedisObject> due) {
+    int page = deadlines.takeDuePage(now);
+    if (page == Deadlines.NO_PAGE) { return false; }
+    List<RedisObject> found = new ArrayList<>();
+    arena.forEachBlock(page, address -> {
+        RedisObject object = objectAt(address);
+        // As unsigned, no deadline is the latest.
+        long next = Long.compareUnsigned(object.deadline(), nextPartDeadline(object)) < 0 ? object.deadline() : nextPartDeadline(object);
+        if (next != Keys.NO_DEADLINE && next < now) { found.add(object); } else if (next != Keys.NO_DEADLINE) { deadlines.note(page, next); }
+    });
+    found.forEach(due);
+    return true;
+}
+
+Set<ValueKind> kinds() { return census.kinds(types); }
 
     public long size() {
         return index.size();

@@ -39,7 +39,7 @@ final class Deadlines {
 
     /** Returns the next page that may hold an expired key. The caller must {@link #note} the deadlines that remain. */
     int takeDuePage(long now) {
-        for (int tried = 0; count > 0 && tried < earliestByPage.length; tried++) {
+        for (int tried = 0; tried < earliestByPage.length; tried++) {
             cursor = cursor + 1 < earliestByPage.length ? cursor + 1 : 0;
             if (earliestByPage[cursor] < now) {
                 earliestByPage[cursor] = Long.MAX_VALUE;

@@ -57,11 +57,11 @@ public final class Keyspace {
                 if (inline == null) {
                     SharedValue holder = shared == null ? new SharedValue(new TypedValue<>(type, value)) : shared;
                     ledger.resize(holder, type.memory(value));
-                    return new Contents(typeTag, tag, null, holder);
+                    return new Contents(typeTag, tag, null, holder, type.nextPartDeadline(value));
                 }
                 Bytes packed = inline.pack().apply(value);
                 if (packed.length() <= Encoding.MAX_INLINE_LENGTH) {
-                    return new Contents(typeTag, tag, packed, null);
+                    return new Contents(typeTag, tag, packed, null, type.nextPartDeadline(value));
                 }
             }
         }

@@ -13,7 +13,7 @@ import dev.mortise.structures.LittleEndian;
  *
  * header bits   0-7    type tag, never 0          16-39  LRU clock, in seconds
  *               8-10   encoding tag               40-47  key length
- *               11-13  flags                      48-63  payload length
+ *               11-14  flags                      48-63  payload length
  * </pre>
  *
  * <p>The payload is an inline value, or the four-byte handle of a {@link SharedValue}, which has the reference count.
@@ -25,7 +25,7 @@ public final class RedisObject {
     private static final long HAS_HANDLE = 1 << 11;
     private static final long HAS_DEADLINE = 1 << 12;
     private static final long CAPTURED = 1 << 13;
-    private static final int CLOCK_SHIFT = 16;
+    private static final long HAS_PART_DEADLINES = 1 << 14; private static final int CLOCK_SHIFT = 16;
     private static final long CLOCK_MASK = (1 << 24) - 1;
     private static final int KEY_LENGTH_SHIFT = 40;
     private static final int PAYLOAD_LENGTH_SHIFT = 48;
@@ -72,7 +72,7 @@ public final class RedisObject {
         int payloadStart = offset + keyStart(keyLength) + keyLength;
         long header = contents.typeTag()
                 | (long) contents.encodingTag() << ENCODING_SHIFT
-                | (captured ? CAPTURED : 0)
+                | (captured ? CAPTURED : 0) | (contents.hasPartDeadlines() ? HAS_PART_DEADLINES : 0)
                 | clock(now) << CLOCK_SHIFT
                 | (long) Math.min(keyLength, LONG_KEY) << KEY_LENGTH_SHIFT
                 | (long) contents.payloadLength() << PAYLOAD_LENGTH_SHIFT;
@@ -110,7 +110,12 @@ public final class RedisObject {
         return (header & HAS_DEADLINE) != 0;
     }
 
-    public long deadline() {
+    public boolean hasPartDeadlines() { return (header & HAS_PART_DEADLINES) != 0; }
+
+/** Whether time alone can change the key. */
+public boolean isPerishable() { return (header & (HAS_DEADLINE | HAS_PART_DEADLINES)) != 0; }
+
+public long deadline() {
         return hasDeadline() ? LittleEndian.getLong(page, payloadStart() + payloadLength()) : Keys.NO_DEADLINE;
     }
 

@@ -1,5 +1,7 @@
 package dev.mortise.server.net;
 
+import dev.mortise.engine.Transaction;
+import dev.mortise.engine.LateReply;
 import dev.mortise.api.Reply;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.Batch;
@@ -52,8 +54,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
         this.session = session;
         this.turn = turn;
         this.outbox = new Outbox(channel, turn);
-        this.batch = new Batch(session);
-    }
+        this.batch = new Batch(session, new Transaction(session)); session.mixMessagesIn(this::wakeUp); }
+
+private void wakeUp() {
+    if (channel.eventLoop().inEventLoop()) { runLater(); } else { channel.eventLoop().execute(this::runLater); }
+}
+
+@Override
+public void channelInactive(ChannelHandlerContext context) { endInput(); runLater(); }
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
@@ -83,15 +91,18 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         if (event instanceof ChannelInputShutdownEvent) {
-            inputEnded = true;
-            run();
-        }
-    }
+            endInput(); run(); } }
+
+/** A client that has left must not be served: it would take an element with it. */
+private void endInput() {
+    inputEnded = true;
+    if (awaitsReply && session.stopWaiting()) { close(); }
+}
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         if (cause instanceof IOException) {
-            inputEnded = true; // What has arrived still runs: a client may write and leave without its replies.
+            endInput(); // What has arrived still runs: a client may write and leave without its replies.
             runLater();
         } else {
             abort(cause);
@@ -118,8 +129,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     /** Runs all the requests that can run now. */
     void run() {
-        try {
-            while (mayRun() && refill()) {
+        try { if (session.subscriber().hasMessages() && !closing) { sendMessages(); } while (mayRun() && refill()) {
                 RespWriter out = turn.scratch();
                 Outcome outcome = session.execute(batch, out);
                 outbox.add(out, outcome.logPosition(), outcome.writeReplies());
@@ -133,25 +143,35 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private boolean mayRun() {
+    /** A publisher cannot be made to wait, so a subscriber that does not read has to go. */
+private void sendMessages() {
+    if (session.subscriber().hasOverflowed() || (channel.isActive() && !channel.isWritable())) {
+        LOG.warn("Closing the connection from {}: it does not read its messages", channel.remoteAddress());
+        closeAtOnce();
+    } else {
+        RespWriter out = turn.scratch();
+        outbox.add(out, session.takeMessages(out), null);
+    }
+}
+
+private boolean mayRun() {
         return !closing && !awaitsReply && (channel.isWritable() || !channel.isActive());
     }
 
     private void follow(Outcome outcome) {
-        CompletableFuture<Consumer<Reply>> laterReply = outcome.laterReply();
-        if (laterReply != null) {
-            awaitsReply = true;
-            laterReply.thenAcceptAsync(
-                    reply -> {
-                        send(reply);
-                        awaitsReply = false;
-                        runLater();
-                    },
-                    channel.eventLoop());
-        } else if (outcome.closes()) {
-            close();
-        }
-    }
+        CompletableFuture<LateReply> laterReply = outcome.laterReply();
+if (laterReply != null) {
+    awaitsReply = true;
+    laterReply.thenAcceptAsync(this::resume, channel.eventLoop());
+    if (inputEnded) { endInput(); }
+} else if (outcome.closes()) { close(); } }
+
+private void resume(LateReply late) {
+    RespWriter out = (RespWriter) late.reply();
+    if (!closing) { outbox.add(out, late.logPosition(), late.logged() ? new Outcome.Span(0, out.position(), 1, null) : null); }
+    awaitsReply = false;
+    runLater();
+}
 
     /** Returns whether the batch has a request to run. */
     private boolean refill() {
@@ -191,28 +211,21 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void closeIfEnded() {
         String error = protocolError;
         if (error != null) {
-            send(reply -> reply.error("ERR Protocol error: " + error));
-        }
+            RespWriter out = turn.scratch(); out.startReply(session.protocol()); out.error("ERR Protocol error: " + error); outbox.add(out, 0, null); }
         if (error != null || inputEnded) {
             close();
         }
     }
 
-    private void send(Consumer<Reply> reply) {
-        RespWriter out = turn.scratch();
-        out.startReply(session.protocol());
-        reply.accept(out);
-        outbox.add(out, 0, null);
-    }
+    
 
     private void close() {
-        closing = true;
-        outbox.closeWhenSent();
+        closing = true; session.close(); outbox.closeWhenSent();
     }
 
     private void abort(Throwable cause) {
-        LOG.error("Closing the connection from {}", channel.remoteAddress(), cause);
-        closing = true;
-        channel.close();
+        LOG.error("Closing the connection from {}", channel.remoteAddress(), cause); closeAtOnce(); }
+
+private void closeAtOnce() { closing = true; session.close(); channel.close();
     }
 }

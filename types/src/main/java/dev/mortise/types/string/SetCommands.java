@@ -25,35 +25,35 @@ final class SetCommands {
                 .syntax("[NX|XX] [GET] [" + ExpiryOption.SYNTAX + "|KEEPTTL]")
                 .summary("Sets a key to a string, whatever it held.")
                 .run(SetCommands::set);
-        registry.write("SETNX")
+        registry.write("SETNX").event("set")
                 .key("key")
                 .string("value")
                 .flags(FAST)
                 .summary("Sets a key that does not exist.")
                 .run(SetCommands::setAllIfAbsent);
-        registry.write("SETEX")
+        registry.write("SETEX").event("set")
                 .key("key")
                 .integer("seconds")
                 .string("value")
                 .summary("Sets a string for some seconds.")
                 .run(call -> setExpiring(call, Expiry.EX));
-        registry.write("PSETEX")
+        registry.write("PSETEX").event("set")
                 .key("key")
                 .integer("milliseconds")
                 .string("value")
                 .summary("Sets a string for some milliseconds.")
                 .run(call -> setExpiring(call, Expiry.PX));
-        registry.write("GETSET")
+        registry.write("GETSET").event("set")
                 .key("key")
                 .string("value")
                 .flags(FAST)
                 .summary("Sets a string and returns the old one.")
                 .run(SetCommands::exchange);
-        registry.write("MSET")
+        registry.write("MSET").event("set")
                 .syntax(PAIRS)
                 .summary("Sets several strings at once.")
                 .run(SetCommands::setAll);
-        registry.write("MSETNX")
+        registry.write("MSETNX").event("set")
                 .syntax(PAIRS)
                 .summary("Sets several strings if none of their keys exists.")
                 .run(SetCommands::setAllIfAbsent);

@@ -20,7 +20,7 @@ public final class SortedSetModule implements RedisModule {
             .reshape(ZSet::applyLimits)
             .inlineEncoding("listpack", ZSet::isPacked, ZSet::pack, ZSet::unpack)
             .encoding("skiplist")
-            .memory(ZSet::memory)
+            .memory(ZSet::memory).eventClass('z')
             .copy(ZSet::copy)
             .emptyWhen(set -> set.size() == 0)
             .rewrite(ZSetCodec::rewrite)

@@ -1,5 +1,6 @@
 package dev.mortise.types.zset;
 
+import dev.mortise.api.ScoredElements;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Encoding;
@@ -11,7 +12,7 @@ import dev.mortise.structures.ScoredMembers;
 import java.util.function.ObjDoubleConsumer;
 
 /** A sorted set: packed into its key's record while it is small, and a tree from then on. */
-public final class ZSet {
+public final class ZSet implements ScoredElements {
     private ScoredMembers members;
     /** Of the members added since it was unpacked. The others have met the limit before. */
     private int longestAdded;
@@ -41,9 +42,14 @@ public final class ZSet {
         return members;
     }
 
-    public int size() {
-        return members.size();
-    }
+    @Override
+public int size() { return members.size(); }
+
+@Override
+public double score(Bytes member) { return members.score(member); }
+
+@Override
+public boolean isOrdered() { return true; }
 
     /** Adds or moves a member, and returns its old score, or NaN if it is new. */
     public double put(Bytes member, double score) {
@@ -93,7 +99,8 @@ public final class ZSet {
     }
 
     /** Visits every entry, from the lowest up. */
-    public void forEach(ObjDoubleConsumer<Bytes> visitor) {
+    @Override
+public void forEach(ObjDoubleConsumer<Bytes> visitor) {
         forEach(0, size(), 1, visitor);
     }
 

@@ -1,0 +1,7 @@
+package dev.mortise.api;
+
+/** The two families of RDB files. They save the deadlines of hash fields differently, and cannot read each other's. */
+public enum RdbDialect {
+    REDIS,
+    VALKEY
+}

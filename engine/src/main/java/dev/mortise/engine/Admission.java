@@ -1,0 +1,53 @@
+package dev.mortise.engine;
+
+import java.util.regex.Pattern;
+import java.util.Set;
+import dev.mortise.api.CommandFlag;
+import dev.mortise.api.CommandException;
+import dev.mortise.engine.catalog.Command;
+import dev.mortise.api.spi.Request;
+
+
+/** Decides whether a client's command runs now, is queued or is refused. */
+final class Admission {
+    private static final Set<String> NEVER_QUEUED = Set.of("exec", "discard", "multi", "watch", "quit", "reset");
+    private static final Pattern FOR_SUBSCRIBERS = Pattern.compile("[ps]?(un)?subscribe|ping|quit|reset");
+
+    private Admission() {}
+
+    /** Returns false if the command was queued, and throws if it is refused. */
+    static boolean admit(Session session, Transaction transaction, Command command, Request request) {
+        if (transaction.isOpen()) {
+            return admitInTransaction(session.engine(), transaction, command, request);
+        }
+        command.checkArity(request);
+        if (session.onlyListens() && !FOR_SUBSCRIBERS.matcher(command.name()).matches()) {
+            throw new CommandException("ERR Can't execute '" + command.name()
+                    + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context");
+        }
+        session.engine().checkMayRun(command);
+        return true;
+    }
+
+    private static boolean admitInTransaction(Engine engine, Transaction transaction, Command command, Request request) {
+        try {
+            command.checkArity(request);
+            if (NEVER_QUEUED.contains(command.name())) {
+                return true;
+            }
+            if (command.flags().contains(CommandFlag.NO_MULTI)) {
+                throw new CommandException("ERR Command not allowed inside a transaction");
+            }
+            engine.checkMayRun(command);
+            transaction.add(command, request);
+            return false;
+        } catch (CommandException refusal) {
+            if (command.name().equals("exec")) {
+                transaction.discard();
+                throw Transaction.aborted(refusal);
+            }
+            transaction.refuse();
+            throw refusal;
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.mortise.engine;
+
+import dev.mortise.engine.keyspace.Database;
+import dev.mortise.engine.keyspace.RedisObject;
+import dev.mortise.api.Bytes;
+import dev.mortise.api.Keys;
+import static java.util.Objects.requireNonNull;
+import dev.mortise.engine.keyspace.SharedValue;
+import org.jspecify.annotations.Nullable;
+import dev.mortise.engine.pubsub.KeyspaceEvents;
+import dev.mortise.api.ExpiringParts;
+import dev.mortise.api.DataType;
+
+
+/** Removes expired keys and parts of values, and logs that ahead of any command that is running. */
+final class Expirer {
+    private final Engine engine;
+
+    Expirer(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Returns the key's record as it is once all that is due has gone, or null. */
+    @Nullable
+    RedisObject settle(int number, RedisObject object, int hash, long now) {
+        Database database = engine.keyspace().database(number);
+        if (object.isExpired(now)) {
+            Bytes key = object.key().copy();
+            engine.journal().recordExpiry(number, "DEL", key);
+            database.remove(object, hash);
+            engine.statistics().expiredKeys++;
+            changed(KeyspaceEvents.EXPIRED, "expired", number, key);
+            return null;
+        }
+        long partDeadline = database.nextPartDeadline(object);
+        return partDeadline == Keys.NO_DEADLINE || partDeadline >= now
+                ? object
+                : expireParts(engine.keyspace().types().typeOf(object), number, object, hash, now);
+    }
+
+    private <T> @Nullable RedisObject expireParts(DataType<T> type, int number, RedisObject object, int hash, long now) {
+        Database database = engine.keyspace().database(number);
+        ExpiringParts<T> parts = requireNonNull(type.expiringParts());
+        Bytes key = object.key().copy();
+        database.beforeChange(object, hash);
+        SharedValue shared = database.shared(object);
+        boolean copies = shared != null && shared.references() > 1;
+        T stored = database.value(object, type, true);
+        T value = copies ? engine.dumper().copy(type, stored) : stored;
+        parts.expire(key, value, now, words -> engine.journal().recordExpiry(number, words));
+        changed(type.eventClass(), parts.event(), number, key);
+        if (type.isEmpty(value)) {
+            database.remove(object, hash);
+            engine.keyspaceEvents().publish(KeyspaceEvents.GENERIC, "del", number, key);
+            return null;
+        }
+        long lastUse = now - 1000 * object.idleSeconds(now);
+        database.store(object, key, hash, engine.keyspace().encode(type, value, copies ? null : shared), object.deadline(), lastUse);
+        return database.find(key, hash);
+    }
+
+    private void changed(char eventClass, String event, int number, Bytes key) {
+        if (engine.keyChanges().hasListeners()) {
+            engine.keyChanges().changed(new DatabaseKey(number, key));
+        }
+        engine.keyspaceEvents().publish(eventClass, event, number, key);
+    }
+}

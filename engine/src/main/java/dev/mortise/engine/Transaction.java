@@ -1,0 +1,120 @@
+package dev.mortise.engine;
+
+import java.util.Set;
+import dev.mortise.api.Bytes;
+import java.util.HashSet;
+import dev.mortise.api.spi.Request;
+import dev.mortise.engine.keyspace.Database;
+import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import dev.mortise.api.CommandException;
+import dev.mortise.engine.catalog.Command;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+
+
+/** What one client has watched, and queued since {@code MULTI}. Guarded by the engine's lock. */
+public final class Transaction {
+    /** Redis's default for {@code client-query-buffer-limit}, which counts the queue too. */
+    private static final long MAX_QUEUED_BYTES = 1024 * 1024 * 1024;
+
+    private static final int REQUEST_OVERHEAD = 100;
+
+    private record Queued(Command command, Request request) {}
+
+    private final Session session;
+    private Set<DatabaseKey> watched = Set.of();
+    private @Nullable List<Queued> queue;
+    private long queuedBytes;
+    private boolean refused;
+    private boolean invalidated;
+
+    public Transaction(Session session) {
+        this.session = session;
+    }
+
+    public boolean isOpen() {
+        return queue != null;
+    }
+
+    public void open() {
+        queue = new ArrayList<>();
+    }
+
+    void add(Command command, Request request) {
+        int last = request.size() - 1;
+        queuedBytes += REQUEST_OVERHEAD + 8L * last + request.offset(last) + request.length(last) - request.offset(0);
+        if (queuedBytes > MAX_QUEUED_BYTES) {
+            throw new CommandException("ERR a transaction may hold at most 1 GB of commands");
+        }
+        if (!refused) {
+            requireNonNull(queue).add(new Queued(command, request));
+        }
+    }
+
+    /** A command could not be queued, so none will run. */
+    void refuse() {
+        if (queue != null) {
+            refused = true;
+            queue.clear();
+        }
+    }
+
+    /** A watched key has changed. */
+    void invalidate() {
+        invalidated = true;
+    }
+
+    public void watch(EngineCall call, Bytes key) {
+        call.keys().find(key); // If it has expired, its deletion is no change.
+        if (watched.isEmpty()) {
+            watched = new HashSet<>();
+            session.watching.add(this);
+        }
+        DatabaseKey kept = new DatabaseKey(session.database(), key.copy());
+        watched.add(kept);
+        session.engine().keyChanges().watchers.add(kept, this);
+    }
+
+    public void unwatch() {
+        watched.forEach(key -> session.engine().keyChanges().watchers.remove(key, this));
+        watched = Set.of();
+        session.watching.remove(this);
+        invalidated = false;
+    }
+
+    public void discard() {
+        unwatch();
+        queue = null;
+        queuedBytes = 0;
+        refused = false;
+    }
+
+    /** Runs the queue as one unit at one moment, and replies with all its replies. */
+    public void execute(EngineCall call) {
+        List<Queued> commands = requireNonNull(queue);
+        // A key whose deadline has passed has changed, even if nobody has looked.
+        watched.forEach(key -> call.keys().find(key.database(), key.key(), Database.hash(key.key())));
+        boolean wasRefused = refused;
+        boolean wasInvalidated = invalidated;
+        discard();
+        if (wasRefused) {
+            throw new CommandException("EXECABORT Transaction discarded because of previous errors.");
+        }
+        try {
+            commands.forEach(queued -> session.engine().checkMayRun(queued.command));
+        } catch (CommandException refusal) {
+            throw aborted(refusal);
+        }
+        if (wasInvalidated) {
+            call.reply().nilArray();
+            return;
+        }
+        call.reply().array(commands.size());
+        call.runAsUnit(inner -> commands.forEach(queued -> inner.runAlone(queued.command, queued.request)));
+    }
+
+    static CommandException aborted(CommandException cause) {
+        return new CommandException("EXECABORT Transaction discarded because of: " + cause.getMessage().replaceFirst("^ERR ", ""));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.mortise.engine;
+
+import dev.mortise.api.Wait;
+import dev.mortise.api.spi.ReplyBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import dev.mortise.engine.catalog.Command;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.mortise.api.spi.Request;
+import static java.util.Objects.requireNonNullElse;
+
+/** A blocked command. */
+final class Waiter {
+    final Session session;
+    final Command command;
+    final Request request;
+    final Wait wait;
+    final List<DatabaseKey> keys;
+    final int database;
+    final ReplyBuffer like;
+    final CompletableFuture<LateReply> reply = new CompletableFuture<>();
+
+    @Nullable
+    Future<?> timer;
+
+    Waiter(Session session, Command command, Request request, Wait wait, ReplyBuffer like) {
+        this.session = session;
+        this.command = command;
+        this.request = requireNonNullElse(wait.retry(), request);
+        this.wait = wait;
+        this.database = session.database();
+        this.keys = wait.keys().stream().map(key -> new DatabaseKey(database, key.copy())).toList();
+        this.like = like;
+    }
+}

@@ -1,0 +1,139 @@
+package dev.mortise.engine;
+
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import dev.mortise.api.Reply;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import dev.mortise.engine.keyspace.Database;
+import dev.mortise.api.spi.ReplyBuffer;
+import dev.mortise.engine.keyspace.RedisObject;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.concurrent.Future;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+
+
+
+/**
+ * The blocked commands. When a key changes, those that wait for it run again, oldest first, before any other command does.
+ * Being served, timing out and leaving are each one step under the engine's lock, so exactly one of them happens.
+ */
+public final class Waiters {
+    private final Engine engine;
+    private final KeyListeners<Waiter> byKey = new KeyListeners<>();
+    private final Map<Long, Set<Waiter>> bySession = new HashMap<>();
+    private final Set<DatabaseKey> ready = new LinkedHashSet<>();
+
+    /** Its thread starts with the first timeout. */
+    private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Threads.named("timeouts"));
+
+    private int count;
+    private int countAwaitingLoss;
+
+    Waiters(Engine engine) {
+        this.engine = engine;
+        timers.setRemoveOnCancelPolicy(true);
+    }
+
+    public int count() {
+        return count;
+    }
+
+    Set<DatabaseKey> keys() {
+        return byKey.keys();
+    }
+
+    void add(Waiter waiter) {
+        if (waiter.wait.timeoutMillis() > 0) {
+            waiter.timer = timers.schedule(() -> engine.lock().run(() -> end(waiter, null)), waiter.wait.timeoutMillis(), TimeUnit.MILLISECONDS);
+        }
+        waiter.keys.forEach(key -> byKey.add(key, waiter));
+        bySession.computeIfAbsent(waiter.session.id(), absent -> new HashSet<>()).add(waiter);
+        count++;
+        countAwaitingLoss += waiter.wait.evenIfGone() ? 1 : 0;
+    }
+
+    private void remove(Waiter waiter) {
+        if (waiter.timer != null) {
+            waiter.timer.cancel(false);
+        }
+        waiter.keys.forEach(key -> byKey.remove(key, waiter));
+        bySession.computeIfPresent(waiter.session.id(), (id, all) -> all.remove(waiter) && all.isEmpty() ? null : all);
+        count--;
+        countAwaitingLoss -= waiter.wait.evenIfGone() ? 1 : 0;
+    }
+
+    void markReady(DatabaseKey key) {
+        if (!byKey.of(key).isEmpty()) {
+            ready.add(key);
+        }
+    }
+
+    /** Runs the commands whose keys are ready, and those that they make ready in turn. */
+    void serve() {
+        while (!ready.isEmpty()) {
+            DatabaseKey key = ready.iterator().next();
+            ready.remove(key);
+            serve(key);
+        }
+    }
+
+    private void serve(DatabaseKey key) {
+        List<Waiter> served = new ArrayList<>();
+        for (Waiter waiter : byKey.of(key)) {
+            RedisObject object = engine.keyspace().database(key.database()).find(key.key(), Database.hash(key.key()));
+            if (object == null && countAwaitingLoss == 0) {
+                break;
+            }
+            boolean hasType = object != null && engine.keyspace().types().typeOf(object) == waiter.wait.type();
+            if ((hasType || waiter.wait.evenIfGone()) && retry(waiter)) {
+                served.add(waiter);
+            }
+        }
+        served.forEach(this::remove);
+    }
+
+    /** Returns whether the command replied. */
+    private boolean retry(Waiter waiter) {
+        ReplyBuffer out = waiter.like.newBuffer();
+        Session session = waiter.session;
+        // The threads that share an embedded client may have selected another database since.
+        int selected = session.database();
+        session.select(waiter.database);
+        EngineCall call = new EngineCall(engine, session, new Transaction(session), new BatchKeys(), out, EngineCall.Mode.RETRY);
+        boolean logged = call.runAlone(waiter.command, waiter.request);
+        session.select(selected);
+        return !call.isBlocked() && waiter.reply.complete(new LateReply(out, engine.journal().position(), logged));
+    }
+
+    /** Ends the blocked commands of a session, as at their timeout or with an error. Returns whether there were any. */
+    public boolean unblock(long sessionId, @Nullable String error) {
+        List<Waiter> blocked = List.copyOf(bySession.getOrDefault(sessionId, Set.of()));
+        blocked.forEach(waiter -> end(waiter, error));
+        return !blocked.isEmpty();
+    }
+
+    /** As {@link #unblock}, for the one command that will give this reply. */
+    void unblock(long sessionId, Future<LateReply> reply, String error) {
+        List.copyOf(bySession.getOrDefault(sessionId, Set.of())).stream().filter(waiter -> waiter.reply.equals(reply)).forEach(waiter -> end(waiter, error));
+    }
+
+    private void end(Waiter waiter, @Nullable String error) {
+        if (waiter.reply.isDone()) {
+            return;
+        }
+        remove(waiter);
+        engine.statistics().countCall(waiter.command, error);
+        waiter.reply.complete(LateReply.of(waiter.like, waiter.session.protocol(), error == null ? Reply::nilArray : reply -> reply.error(error)));
+    }
+
+    /** Call it outside the engine's lock, once no command can run. */
+    void close() {
+        engine.lock().run(() -> List.copyOf(bySession.keySet()).forEach(id -> unblock(id, "UNBLOCKED Mortise is closed")));
+        Threads.stop(timers);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.mortise.engine.keyspace;
+
+import java.util.Arrays;
+import java.util.Set;
+import java.util.stream.IntStream;
+import dev.mortise.api.spi.ValueKind;
+import java.util.stream.Collectors;
+
+
+/** Counts a database's keys by kind, since a file's header depends on what will follow it. */
+final class Census {
+    private long[] counts = {};
+
+    void add(Contents contents) {
+        int slot = slot(contents.typeTag(), contents.hasPartDeadlines());
+        if (slot >= counts.length) {
+            counts = Arrays.copyOf(counts, slot + 1);
+        }
+        counts[slot]++;
+    }
+
+    void remove(RedisObject object) {
+        counts[slot(object.typeTag(), object.hasPartDeadlines())]--;
+    }
+
+    Set<ValueKind> kinds(TypeTable types) {
+        return IntStream.range(0, counts.length)
+                .filter(slot -> counts[slot] > 0)
+                .mapToObj(slot -> new ValueKind(types.all().get(slot / 2), slot % 2 == 1))
+                .collect(Collectors.toSet());
+    }
+
+    private static int slot(int typeTag, boolean hasPartDeadlines) {
+        return 2 * (typeTag - 1) + (hasPartDeadlines ? 1 : 0);
+    }
+}

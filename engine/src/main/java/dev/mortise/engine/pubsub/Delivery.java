@@ -1,0 +1,31 @@
+package dev.mortise.engine.pubsub;
+
+import java.util.stream.Stream;
+import dev.mortise.api.Reply;
+import dev.mortise.api.Bytes;
+import java.util.List;
+
+
+/**
+ * A message on its way to the subscribers of one name.
+ *
+ * @param subscribed the channel or the pattern
+ */
+public record Delivery(Scope scope, Bytes subscribed, Bytes channel, Bytes payload) {
+    private static final int OVERHEAD = 64;
+    private static final List<Bytes> LABELS = Stream.of(Scope.values()).map(scope -> Bytes.of(scope.word("message"))).toList();
+
+    long memory() {
+        return (long) OVERHEAD + channel.length() + payload.length();
+    }
+
+    public void writeTo(Reply reply) {
+        reply.push(scope == Scope.PATTERN ? 4 : 3);
+        reply.bulk(LABELS.get(scope.ordinal()));
+        if (scope == Scope.PATTERN) {
+            reply.bulk(subscribed);
+        }
+        reply.bulk(channel);
+        reply.bulk(payload);
+    }
+}
