@@ -1,7 +1,7 @@
 package dev.mortise;
 
-import java.time.Duration;
 import dev.mortise.api.Bytes;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public interface Client extends AutoCloseable {
     /**
      * Runs a command, whose words are each text, a number, {@code byte[]} or {@link Bytes}. A command that blocks holds
- * the thread; an interrupt or {@link #close} ends it with an {@code UNBLOCKED} error.
+     * the thread; an interrupt or {@link #close} ends it with an {@code UNBLOCKED} error.
      *
      * @return the RESP3 reply: {@link Bytes} for a string, {@link String} for a status, {@link Long}, {@link Double},
      *     {@link Boolean}, {@link List}, {@link Set}, {@link Map} or null
@@ -33,15 +33,16 @@ public interface Client extends AutoCloseable {
     }
 
     /**
- * Waits for a message of the channels that {@code SUBSCRIBE} and its relatives have named.
- *
- * @return null if none came in time
- * @throws IllegalStateException if this client is closed, as it is once it has left 64 MB of messages untaken
- */
-@Nullable
-Message nextMessage(Duration timeout) throws InterruptedException;
+     * Waits for a message of the channels that {@code SUBSCRIBE} and its relatives have named.
+     *
+     * @return null if none came in time
+     * @throws IllegalStateException if this client is closed, as it is once it has left 64 MB of messages untaken
+     */
+    @Nullable
+    Message nextMessage(Duration timeout) throws InterruptedException;
 
-@Override void close();
+    @Override
+    void close();
 
     private static @Nullable Object asText(@Nullable Object reply) {
         if (reply instanceof Map<?, ?> map) {

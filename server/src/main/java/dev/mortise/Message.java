@@ -2,7 +2,6 @@ package dev.mortise;
 
 import dev.mortise.api.Bytes;
 
-
 /**
  * What was published to a channel that an embedded client listens to.
  *

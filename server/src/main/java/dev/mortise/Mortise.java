@@ -1,6 +1,5 @@
 package dev.mortise;
 
-import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.RedisModule;
@@ -8,6 +7,7 @@ import dev.mortise.server.Server;
 import dev.mortise.server.config.Configuration;
 import dev.mortise.server.config.Directive;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,9 +41,11 @@ public final class Mortise implements Client {
     }
 
     @Override
-public @Nullable Message nextMessage(Duration timeout) throws InterruptedException { return client.nextMessage(timeout); }
+    public @Nullable Message nextMessage(Duration timeout) throws InterruptedException {
+        return client.nextMessage(timeout);
+    }
 
-/** Returns a client with a selected database of its own. */
+    /** Returns a client with a selected database of its own. */
     public Client newClient() {
         return server.newClient();
     }

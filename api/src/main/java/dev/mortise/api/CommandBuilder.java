@@ -43,11 +43,11 @@ public interface CommandBuilder {
 
     CommandBuilder flags(CommandFlag... flags);
 
-/**
- * Names the keyspace event of each key that the command writes. The default is the command's name in lower case, and an
- * empty name is no event. The engine adds {@code del}, {@code expire} and the like.
- */
-CommandBuilder event(String name);
+    /**
+     * Names the keyspace event of each key that the command writes. The default is the command's name in lower case, and an
+     * empty name is no event. The engine adds {@code del}, {@code expire} and the like.
+     */
+    CommandBuilder event(String name);
 
     /** Speeds up pipelines of this command on a large value. Its first argument must be the value's key. */
     <T> CommandBuilder prefetch(DataType<T> type, Prefetcher<T> prefetcher);

@@ -11,9 +11,9 @@ public enum CommandFlag {
     /** Controls the server. */
     ADMIN,
     /** May make its client wait: see {@link Call#block}. */
-BLOCKING,
-/** Is refused in a transaction. */
-NO_MULTI,
-/** Takes constant or logarithmic time. */
+    BLOCKING,
+    /** Is refused in a transaction. */
+    NO_MULTI,
+    /** Takes constant or logarithmic time. */
     FAST
 }

@@ -52,8 +52,8 @@ public final class DataType<T> {
     private final @Nullable BiConsumer<T, SettingValues> reshaper;
     private final @Nullable Rewriter<T> rewriter;
     private final @Nullable ExpiringParts<T> expiringParts;
-private final char eventClass;
-private final int version;
+    private final char eventClass;
+    private final int version;
     private final Set<Integer> typeBytes;
     private final BiConsumer<T, ValueWriter> saver;
     private final Function<ValueReader, T> loader;
@@ -73,7 +73,9 @@ private final int version;
         this.emptiness = builder.emptiness;
         this.reshaper = builder.reshaper;
         this.rewriter = builder.rewriter;
-        this.expiringParts = builder.expiringParts; this.eventClass = builder.eventClass; this.version = version;
+        this.expiringParts = builder.expiringParts;
+        this.eventClass = builder.eventClass;
+        this.version = version;
         this.typeBytes = typeBytes;
         this.saver = saver;
         this.loader = loader;
@@ -134,14 +136,20 @@ private final int version;
         return rewriter;
     }
 
-    public @Nullable ExpiringParts<T> expiringParts() { return expiringParts; }
+    public @Nullable ExpiringParts<T> expiringParts() {
+        return expiringParts;
+    }
 
-/** The earliest deadline among a value's parts, or {@link Keys#NO_DEADLINE}. */
-public long nextPartDeadline(T value) { return expiringParts == null ? Keys.NO_DEADLINE : expiringParts.nextDeadline(value); }
+    /** The earliest deadline among a value's parts, or {@link Keys#NO_DEADLINE}. */
+    public long nextPartDeadline(T value) {
+        return expiringParts == null ? Keys.NO_DEADLINE : expiringParts.nextDeadline(value);
+    }
 
-public char eventClass() { return eventClass; }
+    public char eventClass() {
+        return eventClass;
+    }
 
-public boolean hasFreeHook() {
+    public boolean hasFreeHook() {
         return finalizer != null;
     }
 
@@ -179,9 +187,11 @@ public boolean hasFreeHook() {
         private @Nullable Consumer<T> finalizer;
         private Predicate<T> emptiness = value -> false;
         private @Nullable BiConsumer<T, SettingValues> reshaper;
-        private @Nullable Rewriter<T> rewriter; private @Nullable ExpiringParts<T> expiringParts; private char eventClass = 'd';
+        private @Nullable Rewriter<T> rewriter;
+        private @Nullable ExpiringParts<T> expiringParts;
+        private char eventClass = 'd';
 
-private Builder(String name, Supplier<T> factory) {
+        private Builder(String name, Supplier<T> factory) {
             this.name = name;
             this.factory = factory;
         }
@@ -248,16 +258,19 @@ private Builder(String name, Supplier<T> factory) {
             return this;
         }
 
-        public Builder<T> expiringParts(ExpiringParts<T> parts) { this.expiringParts = parts; return this; }
+        public Builder<T> expiringParts(ExpiringParts<T> parts) {
+            this.expiringParts = parts;
+            return this;
+        }
 
-/** The letter of {@code notify-keyspace-events} that turns the type's events on. The default is {@code d}, for modules. */
-public Builder<T> eventClass(char letter) {
-    check("$lshztd".indexOf(letter) >= 0, "its event class must be one of $ l s h z t d");
-    eventClass = letter;
-    return this;
-}
+        /** The letter of {@code notify-keyspace-events} that turns the type's events on. The default is {@code d}, for modules. */
+        public Builder<T> eventClass(char letter) {
+            check("$lshztd".indexOf(letter) >= 0, "its event class must be one of $ l s h z t d");
+            eventClass = letter;
+            return this;
+        }
 
-/** Gives the commands for a log that is rewritten as commands. Without it the value is one {@code RESTORE}. */
+        /** Gives the commands for a log that is rewritten as commands. Without it the value is one {@code RESTORE}. */
         public Builder<T> rewrite(Rewriter<T> rewriter) {
             this.rewriter = rewriter;
             return this;

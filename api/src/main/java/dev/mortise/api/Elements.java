@@ -2,7 +2,6 @@ package dev.mortise.api;
 
 import java.util.function.Consumer;
 
-
 /** A value that {@code SORT} can take. Any type's values may implement it. */
 public interface Elements {
     int size();

@@ -2,7 +2,6 @@ package dev.mortise.api;
 
 import java.util.OptionalInt;
 
-
 /**
  * Gives parts of a value deadlines of their own, as the fields of a hash have. The engine removes the expired parts
  * before any handler sees the value, and in the background. Nothing expires during a replay.

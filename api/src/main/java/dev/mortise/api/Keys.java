@@ -23,18 +23,18 @@ public interface Keys {
     <T> @Nullable T readIfType(Bytes key, DataType<T> type);
 
     /** As {@link #read}, for a value of any type whose class has a capability, such as {@link Elements}. */
-default <C> @Nullable C readAs(Bytes key, Class<C> capability) {
-    C value = readIfCapable(key, capability);
-    if (value == null && exists(key)) {
-        throw CommandException.wrongType();
+    default <C> @Nullable C readAs(Bytes key, Class<C> capability) {
+        C value = readIfCapable(key, capability);
+        if (value == null && exists(key)) {
+            throw CommandException.wrongType();
+        }
+        return value;
     }
-    return value;
-}
 
-/** As {@link #readAs}, but a value without the capability counts as absent. */
-<C> @Nullable C readIfCapable(Bytes key, Class<C> capability);
+    /** As {@link #readAs}, but a value without the capability counts as absent. */
+    <C> @Nullable C readIfCapable(Bytes key, Class<C> capability);
 
-/** Returns a value that may be changed until the handler returns. The command is then logged. */
+    /** Returns a value that may be changed until the handler returns. The command is then logged. */
     <T> @Nullable T write(Bytes key, DataType<T> type);
 
     /** As {@link #write}, with a new value if the key is absent. */

@@ -63,9 +63,9 @@ public interface Reply {
     void map(int pairs);
 
     /** A message that no command asked for; in RESP2, an array. */
-void push(int length);
+    void push(int length);
 
-/** Starts an array of unknown length, which holds the replies up to {@link #endArray}. */
+    /** Starts an array of unknown length, which holds the replies up to {@link #endArray}. */
     void beginArray();
 
     void endArray();

@@ -3,7 +3,6 @@ package dev.mortise.api;
 import java.util.function.Consumer;
 import java.util.function.ObjDoubleConsumer;
 
-
 /** A value that {@code ZUNION} and its family can take: distinct elements, each with a score. */
 public interface ScoredElements extends Elements {
     /** Returns NaN for an absent element. */

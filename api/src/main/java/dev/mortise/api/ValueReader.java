@@ -11,9 +11,11 @@ public interface ValueReader {
     int version();
 
     /** Which family wrote the data. The two give RDB type byte 22 different meanings. */
-RdbDialect dialect();
+    RdbDialect dialect();
 
-long readUnsigned(); default long readSigned() {
+    long readUnsigned();
+
+    default long readSigned() {
         return readUnsigned();
     }
 

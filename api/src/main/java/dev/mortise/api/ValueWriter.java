@@ -20,12 +20,12 @@ public interface ValueWriter {
     void writeBytes(Bytes bytes);
 
     /** Writes bytes with no length before them. Only the layouts of Redis's own types have such fields. */
-void writeRaw(Bytes bytes);
+    void writeRaw(Bytes bytes);
 
-/** What {@link ValueReader#version} will give: for one of Redis's own types, the RDB type byte that was written. */
-int version();
+    /** What {@link ValueReader#version} will give: for one of Redis's own types, the RDB type byte that was written. */
+    int version();
 
-/** Writes text as UTF-8. */
+    /** Writes text as UTF-8. */
     default void writeString(String text) {
         writeBytes(Bytes.of(text));
     }

@@ -1,9 +1,8 @@
 package dev.mortise.api;
 
+import dev.mortise.api.spi.Request;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.mortise.api.spi.Request;
-
 
 /**
  * What a blocked command waits for: see {@link Call#block}.
@@ -12,7 +11,12 @@ import dev.mortise.api.spi.Request;
  * @param evenIfGone whether the command also runs again when a key is deleted, or gets another type
  * @param retry what runs again, if not the same request
  */
-public record Wait(DataType<?> type, List<Bytes> keys, long timeoutMillis, boolean evenIfGone, @Nullable Request retry) {
+public record Wait(
+        DataType<?> type,
+        List<Bytes> keys,
+        long timeoutMillis,
+        boolean evenIfGone,
+        @Nullable Request retry) {
     /** Leaves room to add the present time, which is where Redis draws the line. */
     private static final long MAX_MILLIS = Long.MAX_VALUE - (1L << 42);
 

@@ -1,10 +1,8 @@
 package dev.mortise.engine;
 
 import dev.mortise.engine.keyspace.Database;
-import dev.mortise.engine.keyspace.EngineLock;
 import dev.mortise.engine.keyspace.Keyspace;
 import dev.mortise.engine.keyspace.RedisObject;
-import java.time.InstantSource;
 import java.util.function.Consumer;
 
 /** Deletes expired keys in the background, in slices short enough that clients do not notice. */
@@ -17,9 +15,12 @@ final class ActiveExpiry {
     /** A slice that finds fewer keys than this is the last of its run. */
     private static final int WORTHWHILE_KEYS = 200;
 
-    private final Engine engine; private int number;
+    private final Engine engine;
+    private int number;
 
-ActiveExpiry(Engine engine) { this.engine = engine; }
+    ActiveExpiry(Engine engine) {
+        this.engine = engine;
+    }
 
     void run() {
         boolean worthwhile = true;
@@ -30,9 +31,12 @@ ActiveExpiry(Engine engine) { this.engine = engine; }
 
     private boolean runSlice() {
         long start = System.nanoTime();
-        long now = engine.clock().millis(); Keyspace keyspace = engine.keyspace(); Journal journal = engine.journal();
+        long now = engine.clock().millis();
+        Keyspace keyspace = engine.keyspace();
+        Journal journal = engine.journal();
         long changesBefore = journal.changeCount();
-        Consumer<RedisObject> expire = object -> engine.expirer().settle(number, object, Database.hash(object.key()), now);
+        Consumer<RedisObject> expire =
+                object -> engine.expirer().settle(number, object, Database.hash(object.key()), now);
         // The databases take turns, a page each, until all in a row have nothing due.
         int idle = 0;
         while (idle < keyspace.databaseCount()) {
@@ -42,7 +46,8 @@ ActiveExpiry(Engine engine) { this.engine = engine; }
                 break;
             }
         }
-        keyspace.ledger().freeUnreferenced(); engine.waiters().serve();
+        keyspace.ledger().freeUnreferenced();
+        engine.waiters().serve();
         return idle == 0 && journal.changeCount() - changesBefore >= WORTHWHILE_KEYS;
     }
 }

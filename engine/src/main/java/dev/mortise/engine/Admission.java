@@ -1,12 +1,11 @@
 package dev.mortise.engine;
 
-import java.util.regex.Pattern;
-import java.util.Set;
-import dev.mortise.api.CommandFlag;
 import dev.mortise.api.CommandException;
-import dev.mortise.engine.catalog.Command;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.spi.Request;
-
+import dev.mortise.engine.catalog.Command;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Decides whether a client's command runs now, is queued or is refused. */
 final class Admission {
@@ -29,7 +28,8 @@ final class Admission {
         return true;
     }
 
-    private static boolean admitInTransaction(Engine engine, Transaction transaction, Command command, Request request) {
+    private static boolean admitInTransaction(
+            Engine engine, Transaction transaction, Command command, Request request) {
         try {
             command.checkArity(request);
             if (NEVER_QUEUED.contains(command.name())) {

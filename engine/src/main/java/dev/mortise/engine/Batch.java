@@ -15,14 +15,18 @@ public final class Batch {
     /** The most requests that are worth a batch; more would only hold the lock longer. */
     public static final int MAX_REQUESTS = 128;
 
-    private final Session session; private final Transaction transaction;
+    private final Session session;
+    private final Transaction transaction;
     private final BatchKeys keys = new BatchKeys();
     private final BitSet prefetched = new BitSet();
     private List<Request> requests = List.of();
     private @Nullable Command[] commands = {};
     private int next;
 
-    public Batch(Session session, Transaction transaction) { this.session = session; this.transaction = transaction; }
+    public Batch(Session session, Transaction transaction) {
+        this.session = session;
+        this.transaction = transaction;
+    }
 
     public Batch fill(List<Request> newRequests) {
         CommandTable table = session.commandTable();
@@ -53,9 +57,11 @@ public final class Batch {
         return session;
     }
 
-    Transaction transaction() { return transaction; }
+    Transaction transaction() {
+        return transaction;
+    }
 
-BatchKeys keys() {
+    BatchKeys keys() {
         return keys;
     }
 

@@ -1,17 +1,18 @@
 package dev.mortise.engine;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.mortise.api.Bytes;
-import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import dev.mortise.engine.keyspace.RedisObject;
-import dev.mortise.engine.catalog.Command;
-import java.util.List;
-import dev.mortise.engine.pubsub.KeyspaceEvents;
-import org.jspecify.annotations.Nullable;
-import dev.mortise.api.DataType;
 import static dev.mortise.engine.pubsub.KeyspaceEvents.GENERIC;
+import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.DataType;
+import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.keyspace.RedisObject;
+import dev.mortise.engine.pubsub.KeyspaceEvents;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the keyspace events of the running command from what it does to keys, and holds them until it ends. */
 public final class CallEvents {
@@ -76,7 +77,11 @@ public final class CallEvents {
             if (old != null && old.typeTag() != typeTag) {
                 events.add(0, new Event(KeyspaceEvents.TYPE_CHANGED, "type_changed"));
             }
-            events.add(0, old == null ? new Event(KeyspaceEvents.NEW, "new") : new Event(KeyspaceEvents.OVERWRITTEN, "overwritten"));
+            events.add(
+                    0,
+                    old == null
+                            ? new Event(KeyspaceEvents.NEW, "new")
+                            : new Event(KeyspaceEvents.OVERWRITTEN, "overwritten"));
         }
     }
 
@@ -96,7 +101,8 @@ public final class CallEvents {
     /** Ends the command. One that changed nothing has no events. */
     void finish(boolean changed) {
         if (pending != null && changed) {
-            pending.forEach((key, ofKey) -> ofKey.events.forEach(event -> publisher.publish(event.eventClass, event.name, key.database(), key.key())));
+            pending.forEach((key, ofKey) -> ofKey.events.forEach(
+                    event -> publisher.publish(event.eventClass, event.name, key.database(), key.key())));
         }
         if (pending != null) {
             pending = null;

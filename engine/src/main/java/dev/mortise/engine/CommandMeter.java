@@ -1,7 +1,6 @@
 package dev.mortise.engine;
 
 import dev.mortise.engine.catalog.Command;
-import dev.mortise.engine.catalog.CommandCounters;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +13,8 @@ final class CommandMeter {
     private final Statistics statistics;
     private @Nullable Command current;
     private long stretchStart;
-    private boolean admitted; private boolean postponed;
+    private boolean admitted;
+    private boolean postponed;
     private @Nullable String error;
 
     CommandMeter(Statistics statistics) {
@@ -23,7 +23,8 @@ final class CommandMeter {
 
     /** Starts on a request, whose command is null if it is unknown. */
     void begin(@Nullable Command command) {
-        admitted = postponed = false; chargeTimeTo(command);
+        admitted = postponed = false;
+        chargeTimeTo(command);
     }
 
     /** From here on an error counts as a failure of the command, and no longer as a rejection. */
@@ -36,15 +37,23 @@ final class CommandMeter {
     }
 
     /** The command is queued or blocked, and is counted when it ends. */
-void postpone() { postponed = true; }
-
-void end() {
-    if (current != null && admitted && !postponed) { statistics.countCall(current, error); } else if (error != null) {
-        statistics.countError(error);
-        if (current != null) { current.counters().countRejection(); }
+    void postpone() {
+        postponed = true;
     }
-    if (error != null) { error = null; }
-}
+
+    void end() {
+        if (current != null && admitted && !postponed) {
+            statistics.countCall(current, error);
+        } else if (error != null) {
+            statistics.countError(error);
+            if (current != null) {
+                current.counters().countRejection();
+            }
+        }
+        if (error != null) {
+            error = null;
+        }
+    }
 
     /** Ends the last stretch, before the lock is released. */
     void stop() {

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the running command has changed, and so how it must be logged. */
 final class Effects {
-    
 
-    private final boolean logging; private final KeyChanges listeners;
+    private final boolean logging;
+    private final KeyChanges listeners;
     private final List<DatabaseKey> changedKeys = new ArrayList<>();
     private @Nullable List<Request> replacements;
     private long changeCount;
@@ -18,7 +18,10 @@ final class Effects {
     private boolean resultOnly;
     private boolean failed;
 
-    Effects(boolean logging, KeyChanges listeners) { this.logging = logging; this.listeners = listeners; }
+    Effects(boolean logging, KeyChanges listeners) {
+        this.logging = logging;
+        this.listeners = listeners;
+    }
 
     void clear() {
         if (changeCount > 0) {
@@ -36,8 +39,11 @@ final class Effects {
     void keyChanged(int database, Bytes key) {
         changeCount++;
         if (logging || failed) {
-            changedKeys.add(new DatabaseKey(database, key)); }
-if (listeners.hasListeners()) { listeners.changed(new DatabaseKey(database, key)); }
+            changedKeys.add(new DatabaseKey(database, key));
+        }
+        if (listeners.hasListeners()) {
+            listeners.changed(new DatabaseKey(database, key));
+        }
     }
 
     /** For a change to whole databases, which is always logged as its command. */

@@ -1,12 +1,12 @@
 package dev.mortise.engine;
 
-import dev.mortise.engine.pubsub.Channels;
-import dev.mortise.engine.catalog.Command;
-import dev.mortise.engine.pubsub.KeyspaceEvents;
 import dev.mortise.engine.catalog.Catalog;
+import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.keyspace.EngineLock;
 import dev.mortise.engine.keyspace.Keyspace;
 import dev.mortise.engine.keyspace.Snapshot;
+import dev.mortise.engine.pubsub.Channels;
+import dev.mortise.engine.pubsub.KeyspaceEvents;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -25,8 +25,12 @@ public final class Engine {
     private final InstantSource clock;
     private final Keyspace keyspace;
     private final Journal journal;
-    private final Expirer expirer = new Expirer(this); private final ActiveExpiry activeExpiry = new ActiveExpiry(this);
-private final Waiters waiters = new Waiters(this); private final KeyChanges keyChanges; private final Channels channels = new Channels(); private final KeyspaceEvents keyspaceEvents;
+    private final Expirer expirer = new Expirer(this);
+    private final ActiveExpiry activeExpiry = new ActiveExpiry(this);
+    private final Waiters waiters = new Waiters(this);
+    private final KeyChanges keyChanges;
+    private final Channels channels = new Channels();
+    private final KeyspaceEvents keyspaceEvents;
     private final EngineLock lock = new EngineLock();
     private final Lookahead lookahead;
     private final Statistics statistics;
@@ -44,7 +48,10 @@ private final Waiters waiters = new Waiters(this); private final KeyChanges keyC
         this.keyspace = new Keyspace(catalog.types(), catalog.settings(), databaseCount);
         this.lookahead = new Lookahead(keyspace);
         this.statistics = new Statistics(catalog.commands());
-        this.journal = new Journal(keyspace, dumper); this.keyChanges = new KeyChanges(keyspace, waiters); this.keyspaceEvents = new KeyspaceEvents(catalog.builtIns(), channels); }
+        this.journal = new Journal(keyspace, dumper);
+        this.keyChanges = new KeyChanges(keyspace, waiters);
+        this.keyspaceEvents = new KeyspaceEvents(catalog.builtIns(), channels);
+    }
 
     public Session openSession() {
         return new Session(this, lastSessionId.incrementAndGet());
@@ -78,16 +85,25 @@ private final Waiters waiters = new Waiters(this); private final KeyChanges keyC
     }
 
     /** Makes later commands throw {@link IllegalStateException}. */
-    public void refuseCommands() { lock.run(() -> closed = true); waiters.close(); }
+    public void refuseCommands() {
+        lock.run(() -> closed = true);
+        waiters.close();
+    }
 
-/** Throws the error that refuses a write while the files or the heap cannot take it. */
-void checkMayRun(Command command) {
-    if (command.writes()) { journal.checkWritable(); }
-    if (command.grows()) { keyspace.ledger().checkRoom(); }
-}
+    /** Throws the error that refuses a write while the files or the heap cannot take it. */
+    void checkMayRun(Command command) {
+        if (command.writes()) {
+            journal.checkWritable();
+        }
+        if (command.grows()) {
+            keyspace.ledger().checkRoom();
+        }
+    }
 
     /** Refuses commands, and frees every value. */
-    public void close() { refuseCommands(); lock.run(() -> {
+    public void close() {
+        refuseCommands();
+        lock.run(() -> {
             keyspace.flushAll();
             keyspace.ledger().freeUnreferenced();
         });
@@ -129,17 +145,27 @@ void checkMayRun(Command command) {
         return functions;
     }
 
-    public Waiters waiters() { return waiters; }
+    public Waiters waiters() {
+        return waiters;
+    }
 
-public KeyChanges keyChanges() { return keyChanges; }
+    public KeyChanges keyChanges() {
+        return keyChanges;
+    }
 
-public Channels channels() { return channels; }
+    public Channels channels() {
+        return channels;
+    }
 
-KeyspaceEvents keyspaceEvents() { return keyspaceEvents; }
+    KeyspaceEvents keyspaceEvents() {
+        return keyspaceEvents;
+    }
 
-Expirer expirer() { return expirer; }
+    Expirer expirer() {
+        return expirer;
+    }
 
-Lookahead lookahead() {
+    Lookahead lookahead() {
         return lookahead;
     }
 

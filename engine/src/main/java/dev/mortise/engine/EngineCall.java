@@ -1,14 +1,14 @@
 package dev.mortise.engine;
 
-import dev.mortise.api.Wait;
-import dev.mortise.api.Bytes;
-import dev.mortise.api.DataType;
 import dev.mortise.api.Arguments;
+import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.DataType;
 import dev.mortise.api.Handler;
 import dev.mortise.api.Reply;
 import dev.mortise.api.SettingValues;
+import dev.mortise.api.Wait;
 import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
@@ -29,29 +29,42 @@ public final class EngineCall implements Call {
     private static final Logger LOG = LoggerFactory.getLogger(EngineCall.class);
 
     /** On whose behalf commands run. */
-enum Mode {
-    CLIENT,
-    /** A blocked command, whose key is ready. */
-    RETRY,
-    /** The commands of a transaction, which were admitted together. */
-    UNIT,
-    REPLAY
-}
+    enum Mode {
+        CLIENT,
+        /** A blocked command, whose key is ready. */
+        RETRY,
+        /** The commands of a transaction, which were admitted together. */
+        UNIT,
+        REPLAY
+    }
 
-private final Engine engine; private final Session session; private final Transaction transaction; private final ReplyBuffer out; private final Mode mode;
-private final Effects effects; private final CallEvents events; private final KeyAccess keys; private final CommandMeter meter;
-private final ArgumentCursor arguments = new ArgumentCursor();
-private @Nullable Wait wait;
-private @Nullable CompletableFuture<LateReply> laterReply;
-private boolean ranUnit; private boolean closesSession;
+    private final Engine engine;
+    private final Session session;
+    private final Transaction transaction;
+    private final ReplyBuffer out;
+    private final Mode mode;
+    private final Effects effects;
+    private final CallEvents events;
+    private final KeyAccess keys;
+    private final CommandMeter meter;
+    private final ArgumentCursor arguments = new ArgumentCursor();
+    private @Nullable Wait wait;
+    private @Nullable CompletableFuture<LateReply> laterReply;
+    private boolean ranUnit;
+    private boolean closesSession;
 
-EngineCall(Engine engine, Session session, Transaction transaction, BatchKeys batchKeys, ReplyBuffer out, Mode mode) {
-    this.engine = engine; this.session = session; this.transaction = transaction; this.out = out; this.mode = mode;
-    this.effects = new Effects(engine.journal().isLogging(), engine.keyChanges());
-    this.events = new CallEvents(engine.keyspaceEvents());
-    this.keys = new KeyAccess(engine, session, batchKeys, effects, events, mode == Mode.REPLAY);
-    this.meter = new CommandMeter(engine.statistics());
-}
+    EngineCall(
+            Engine engine, Session session, Transaction transaction, BatchKeys batchKeys, ReplyBuffer out, Mode mode) {
+        this.engine = engine;
+        this.session = session;
+        this.transaction = transaction;
+        this.out = out;
+        this.mode = mode;
+        this.effects = new Effects(engine.journal().isLogging(), engine.keyChanges());
+        this.events = new CallEvents(engine.keyspaceEvents());
+        this.keys = new KeyAccess(engine, session, batchKeys, effects, events, mode == Mode.REPLAY);
+        this.meter = new CommandMeter(engine.statistics());
+    }
 
     /** Adapts the handler of one of the engine's own commands. */
     public static Handler handler(Consumer<EngineCall> handler) {
@@ -61,37 +74,48 @@ EngineCall(Engine engine, Session session, Transaction transaction, BatchKeys ba
     /** Runs a request and leaves exactly one reply, whatever its handler does. Returns whether it was logged. */
     boolean run(@Nullable Command command, Request request) {
         int replyStart = out.startReply(session.protocol());
-        int database = session.database(); long logPosition = engine.journal().position(); try { if (command == null) {
-transaction.refuse();
-throw engine.catalog().commands().unknown(request); }
-if (admit(command, request)) { invoke(command, request, replyStart); } } catch (Throwable failure) {
+        int database = session.database();
+        long logPosition = engine.journal().position();
+        try {
+            if (command == null) {
+                transaction.refuse();
+                throw engine.catalog().commands().unknown(request);
+            }
+            if (admit(command, request)) {
+                invoke(command, request, replyStart);
+            }
+        } catch (Throwable failure) {
             fail(replyStart, request, failure);
         }
         boolean changed = effects.changeCount() > 0;
         if (changed && !engine.journal().record(database, request, effects)) {
             replaceReply(replyStart, "MISCONF The command left a value that cannot be logged; see the server's log");
         }
-        events.finish(changed); effects.clear(); keys.freeTemporaries(); engine.keyspace().ledger().freeUnreferenced();
-boolean logged = (changed || ranUnit) && engine.journal().position() != logPosition;
-ranUnit = false;
-return logged; }
+        events.finish(changed);
+        effects.clear();
+        keys.freeTemporaries();
+        engine.keyspace().ledger().freeUnreferenced();
+        boolean logged = (changed || ranUnit) && engine.journal().position() != logPosition;
+        ranUnit = false;
+        return logged;
+    }
 
-/** As {@link #run}, for a command outside a batch. */
-boolean runAlone(Command command, Request request) {
-    meter.begin(command);
-    boolean logged = run(command, request);
-    meter.end();
-    meter.stop();
-    return logged;
-}
+    /** As {@link #run}, for a command outside a batch. */
+    boolean runAlone(Command command, Request request) {
+        meter.begin(command);
+        boolean logged = run(command, request);
+        meter.end();
+        meter.stop();
+        return logged;
+    }
 
-/** Gives the action a call whose commands add their replies to this one's, see one time, and are logged as one. */
-void runAsUnit(Consumer<EngineCall> action) {
-    EngineCall inner = new EngineCall(engine, session, transaction, new BatchKeys(), out, Mode.UNIT);
-    inner.keys.freezeTime(keys.now());
-    ranUnit = true;
-    engine.journal().asTransaction(() -> action.accept(inner));
-}
+    /** Gives the action a call whose commands add their replies to this one's, see one time, and are logged as one. */
+    void runAsUnit(Consumer<EngineCall> action) {
+        EngineCall inner = new EngineCall(engine, session, transaction, new BatchKeys(), out, Mode.UNIT);
+        inner.keys.freezeTime(keys.now());
+        ranUnit = true;
+        engine.journal().asTransaction(() -> action.accept(inner));
+    }
 
     /** A prefetcher's fault is no reason to fail a command. */
     void prefetch(Request request, LongSupplier loads) {
@@ -104,41 +128,42 @@ void runAsUnit(Consumer<EngineCall> action) {
     }
 
     /** Returns false if the command was queued. */
-private boolean admit(Command command, Request request) {
-    if (mode == Mode.UNIT || mode == Mode.REPLAY) {
-        command.checkArity(request);
-    } else if (!Admission.admit(session, transaction, command, request)) {
-        meter.postpone();
-        out.status("QUEUED");
-        return false;
+    private boolean admit(Command command, Request request) {
+        if (mode == Mode.UNIT || mode == Mode.REPLAY) {
+            command.checkArity(request);
+        } else if (!Admission.admit(session, transaction, command, request)) {
+            meter.postpone();
+            out.status("QUEUED");
+            return false;
+        }
+        meter.admit();
+        return true;
     }
-    meter.admit();
-    return true;
-}
 
-private void invoke(Command command, Request request, int replyStart) {
-    command.checkIntegers(request);
-    arguments.start(command, request);
-    keys.start(command.writes(), request);
-    events.start(command);
-    command.handler().handle(this);
-    if (!out.isComplete() && laterReply == null && wait == null) {
-        throw new IllegalStateException("the handler wrote no reply, or fewer than it announced");
+    private void invoke(Command command, Request request, int replyStart) {
+        command.checkIntegers(request);
+        arguments.start(command, request);
+        keys.start(command.writes(), request);
+        events.start(command);
+        command.handler().handle(this);
+        if (!out.isComplete() && laterReply == null && wait == null) {
+            throw new IllegalStateException("the handler wrote no reply, or fewer than it announced");
+        }
+        keys.commit();
+        if (wait != null) {
+            out.rewind(replyStart);
+            meter.postpone();
+        }
+        if (wait != null && mode == Mode.CLIENT) {
+            Waiter waiter = new Waiter(session, command, request, wait, out);
+            engine.waiters().add(waiter);
+            laterReply = waiter.reply;
+        }
     }
-    keys.commit();
-    if (wait != null) {
-        out.rewind(replyStart);
-        meter.postpone();
-    }
-    if (wait != null && mode == Mode.CLIENT) {
-        Waiter waiter = new Waiter(session, command, request, wait, out);
-        engine.waiters().add(waiter);
-        laterReply = waiter.reply;
-    }
-}
 
     private void fail(int replyStart, Request request, Throwable failure) {
-        wait = null; effects.markFailed();
+        wait = null;
+        effects.markFailed();
         keys.abort();
         if (failure instanceof CommandException error) {
             replaceReply(replyStart, error.getMessage());
@@ -203,21 +228,29 @@ private void invoke(Command command, Request request, int replyStart) {
     }
 
     @Override
-public boolean block(Wait wanted) {
-    wait = mode == Mode.CLIENT || mode == Mode.RETRY ? wanted : null;
-    return isBlocked();
-}
+    public boolean block(Wait wanted) {
+        wait = mode == Mode.CLIENT || mode == Mode.RETRY ? wanted : null;
+        return isBlocked();
+    }
 
-boolean isBlocked() { return wait != null; }
+    boolean isBlocked() {
+        return wait != null;
+    }
 
-@Override
-public void event(DataType<?> type, String name, Bytes key) { events.announce(type, name, session.database(), key); }
+    @Override
+    public void event(DataType<?> type, String name, Bytes key) {
+        events.announce(type, name, session.database(), key);
+    }
 
-public CallEvents events() { return events; }
+    public CallEvents events() {
+        return events;
+    }
 
-public Transaction transaction() { return transaction; }
+    public Transaction transaction() {
+        return transaction;
+    }
 
-public Engine engine() {
+    public Engine engine() {
         return engine;
     }
 
@@ -226,7 +259,10 @@ public Engine engine() {
     }
 
     /** Starts a reply in the protocol that the session has now. A few commands have several, or change the protocol. */
-public Reply startReply() { out.startReply(session.protocol()); return out; }
+    public Reply startReply() {
+        out.startReply(session.protocol());
+        return out;
+    }
 
     /** Records a change to whole databases, so that the command is logged. */
     public void databaseChanged(long keyCount) {
@@ -235,10 +271,15 @@ public Reply startReply() { out.startReply(session.protocol()); return out; }
 
     /**
      * Replies {@code OK} once work on another thread is done, or with its error. The session waits, and others go on. A transaction cannot wait.
- */
-public void replyWhenDone(CompletableFuture<?> work) {
-    if (mode != Mode.CLIENT || (work.isDone() && !work.isCompletedExceptionally())) { out.ok(); } else {
-        laterReply = work.handle((result, failure) -> LateReply.of(out, session.protocol(), failure == null ? Reply::ok : errorReply(failure))); } }
+     */
+    public void replyWhenDone(CompletableFuture<?> work) {
+        if (mode != Mode.CLIENT || (work.isDone() && !work.isCompletedExceptionally())) {
+            out.ok();
+        } else {
+            laterReply = work.handle((result, failure) ->
+                    LateReply.of(out, session.protocol(), failure == null ? Reply::ok : errorReply(failure)));
+        }
+    }
 
     private static Consumer<Reply> errorReply(Throwable failure) {
         Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;

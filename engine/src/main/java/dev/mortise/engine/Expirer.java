@@ -1,16 +1,16 @@
 package dev.mortise.engine;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.DataType;
+import dev.mortise.api.ExpiringParts;
+import dev.mortise.api.Keys;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.RedisObject;
-import dev.mortise.api.Bytes;
-import dev.mortise.api.Keys;
-import static java.util.Objects.requireNonNull;
 import dev.mortise.engine.keyspace.SharedValue;
-import org.jspecify.annotations.Nullable;
 import dev.mortise.engine.pubsub.KeyspaceEvents;
-import dev.mortise.api.ExpiringParts;
-import dev.mortise.api.DataType;
-
+import org.jspecify.annotations.Nullable;
 
 /** Removes expired keys and parts of values, and logs that ahead of any command that is running. */
 final class Expirer {
@@ -38,7 +38,8 @@ final class Expirer {
                 : expireParts(engine.keyspace().types().typeOf(object), number, object, hash, now);
     }
 
-    private <T> @Nullable RedisObject expireParts(DataType<T> type, int number, RedisObject object, int hash, long now) {
+    private <T> @Nullable RedisObject expireParts(
+            DataType<T> type, int number, RedisObject object, int hash, long now) {
         Database database = engine.keyspace().database(number);
         ExpiringParts<T> parts = requireNonNull(type.expiringParts());
         Bytes key = object.key().copy();
@@ -55,7 +56,13 @@ final class Expirer {
             return null;
         }
         long lastUse = now - 1000 * object.idleSeconds(now);
-        database.store(object, key, hash, engine.keyspace().encode(type, value, copies ? null : shared), object.deadline(), lastUse);
+        database.store(
+                object,
+                key,
+                hash,
+                engine.keyspace().encode(type, value, copies ? null : shared),
+                object.deadline(),
+                lastUse);
         return database.find(key, hash);
     }
 

@@ -19,23 +19,27 @@ import org.slf4j.LoggerFactory;
 public final class Journal {
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
 
-    private static final Request MULTI = Request.of("MULTI"); private static final Request EXEC = Request.of("EXEC");
-private static final int NOTHING_LOGGED = -1;
+    private static final Request MULTI = Request.of("MULTI");
+    private static final Request EXEC = Request.of("EXEC");
+    private static final int NOTHING_LOGGED = -1;
 
-private record Entry(int database, Request command) {}
+    private record Entry(int database, Request command) {}
 
     private final Keyspace keyspace;
     private final ValueDumper dumper;
-    
+
     private @Nullable ChangeLog log;
     private Supplier<@Nullable String> writeGuard = () -> null;
     private @Nullable String outOfStep;
-    private long changeCount; private boolean inTransaction;
+    private long changeCount;
+    private boolean inTransaction;
 
-/** The database of the open transaction's last command, once it has logged one. */
-private int transactionDatabase = NOTHING_LOGGED;
+    /** The database of the open transaction's last command, once it has logged one. */
+    private int transactionDatabase = NOTHING_LOGGED;
 
-    Journal(Keyspace keyspace, ValueDumper dumper) { this.keyspace = keyspace; this.dumper = dumper;
+    Journal(Keyspace keyspace, ValueDumper dumper) {
+        this.keyspace = keyspace;
+        this.dumper = dumper;
     }
 
     public void attach(ChangeLog changeLog) {
@@ -80,33 +84,44 @@ private int transactionDatabase = NOTHING_LOGGED;
     }
 
     /** Logs what the passing of time has changed, ahead of any command that is running. */
-void recordExpiry(int database, Object... words) {
-    if (log != null) { append(log, database, Request.of(words)); endUnit(log); }
-    changeCount++;
-}
+    void recordExpiry(int database, Object... words) {
+        if (log != null) {
+            append(log, database, Request.of(words));
+            endUnit(log);
+        }
+        changeCount++;
+    }
 
-/** Makes all that the action logs one unit, between {@code MULTI} and {@code EXEC} so that Redis replays it as one too. */
-void asTransaction(Runnable action) {
-    inTransaction = true;
-    try { action.run(); } finally {
-        inTransaction = false;
-        if (log != null && transactionDatabase != NOTHING_LOGGED) {
-            log.append(transactionDatabase, EXEC);
-            log.endUnit();
-            transactionDatabase = NOTHING_LOGGED;
+    /** Makes all that the action logs one unit, between {@code MULTI} and {@code EXEC} so that Redis replays it as one too. */
+    void asTransaction(Runnable action) {
+        inTransaction = true;
+        try {
+            action.run();
+        } finally {
+            inTransaction = false;
+            if (log != null && transactionDatabase != NOTHING_LOGGED) {
+                log.append(transactionDatabase, EXEC);
+                log.endUnit();
+                transactionDatabase = NOTHING_LOGGED;
+            }
         }
     }
-}
 
-private void append(ChangeLog target, int database, Request command) {
-    if (inTransaction) {
-        if (transactionDatabase == NOTHING_LOGGED) { target.append(database, MULTI); }
-        transactionDatabase = database;
+    private void append(ChangeLog target, int database, Request command) {
+        if (inTransaction) {
+            if (transactionDatabase == NOTHING_LOGGED) {
+                target.append(database, MULTI);
+            }
+            transactionDatabase = database;
+        }
+        target.append(database, command);
     }
-    target.append(database, command);
-}
 
-private void endUnit(ChangeLog target) { if (!inTransaction) { target.endUnit(); } }
+    private void endUnit(ChangeLog target) {
+        if (!inTransaction) {
+            target.endUnit();
+        }
+    }
 
     /**
      * Logs what a command changed.
@@ -132,10 +147,23 @@ private void endUnit(ChangeLog target) { if (!inTransaction) { target.endUnit();
         }
     }
 
-    private void append(ChangeLog target, int database, Request request, @Nullable List<Request> replacements, @Nullable List<Entry> state) {
-if (state != null) { state.forEach(entry -> append(target, entry.database(), entry.command())); } else if (replacements != null) { replacements.forEach(replacement -> append(target, database, replacement)); } else { append(target, database, request); } endUnit(target); }
+    private void append(
+            ChangeLog target,
+            int database,
+            Request request,
+            @Nullable List<Request> replacements,
+            @Nullable List<Entry> state) {
+        if (state != null) {
+            state.forEach(entry -> append(target, entry.database(), entry.command()));
+        } else if (replacements != null) {
+            replacements.forEach(replacement -> append(target, database, replacement));
+        } else {
+            append(target, database, request);
+        }
+        endUnit(target);
+    }
 
-/** The commands that give the changed keys their present values, each of which is seen to load. */
+    /** The commands that give the changed keys their present values, each of which is seen to load. */
     private List<Entry> describeState(Effects effects) {
         List<Entry> entries = new ArrayList<>();
         for (DatabaseKey changed : new LinkedHashSet<>(effects.changedKeys())) {

@@ -1,6 +1,5 @@
 package dev.mortise.engine;
 
-import dev.mortise.engine.pubsub.KeyspaceEvents;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
@@ -8,15 +7,14 @@ import dev.mortise.api.CommandException;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Keys;
 import dev.mortise.api.spi.Request;
-import dev.mortise.api.spi.TypedValue;
 import dev.mortise.engine.keyspace.Contents;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.Keyspace;
 import dev.mortise.engine.keyspace.RedisObject;
 import dev.mortise.engine.keyspace.SharedValue;
+import dev.mortise.engine.pubsub.KeyspaceEvents;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +29,8 @@ public final class KeyAccess implements Keys {
     private final Engine engine;
     private final Keyspace keyspace;
     private final Session session;
-    private final Effects effects; private final CallEvents events;
+    private final Effects effects;
+    private final CallEvents events;
 
     /** Nothing expires during a replay: the log says when each key did. */
     private final boolean replaying;
@@ -49,9 +48,17 @@ public final class KeyAccess implements Keys {
     /** Always recent enough for the LRU clock, and read again only by a command that needs the time. */
     private long time;
 
-    private boolean timeIsFrozen; private boolean timeStaysFrozen;
+    private boolean timeIsFrozen;
+    private boolean timeStaysFrozen;
 
-    KeyAccess(Engine engine, Session session, BatchKeys batchKeys, Effects effects, CallEvents events, boolean replaying) { this.events = events;
+    KeyAccess(
+            Engine engine,
+            Session session,
+            BatchKeys batchKeys,
+            Effects effects,
+            CallEvents events,
+            boolean replaying) {
+        this.events = events;
         this.engine = engine;
         this.keyspace = engine.keyspace();
         this.session = session;
@@ -73,9 +80,12 @@ public final class KeyAccess implements Keys {
     }
 
     /** Makes every later command see this time. */
-void freezeTime(long now) { time = now; timeStaysFrozen = true; }
+    void freezeTime(long now) {
+        time = now;
+        timeStaysFrozen = true;
+    }
 
-/** The time that this command sees. Unlike {@link Call#now}, it does not affect how the command is logged. */
+    /** The time that this command sees. Unlike {@link Call#now}, it does not affect how the command is logged. */
     public long now() {
         if (!timeIsFrozen) {
             time = engine.clock().millis();
@@ -105,29 +115,43 @@ void freezeTime(long now) { time = now; timeStaysFrozen = true; }
         if (opened != null) {
             return strict ? valueOf(opened, type) : opened.valueIf(type);
         }
-        RedisObject object = lookUp(key); if (object == null || (!strict && !hasType(object, type))) { return null; } checkType(object, type); return use(object, type); }
+        RedisObject object = lookUp(key);
+        if (object == null || (!strict && !hasType(object, type))) {
+            return null;
+        }
+        checkType(object, type);
+        return use(object, type);
+    }
 
-@Override
-public <C> @Nullable C readIfCapable(Bytes key, Class<C> capability) {
-    OpenValue<?> opened = open.get(key);
-    RedisObject object = opened == null ? lookUp(key) : null;
-    Object value = opened != null ? opened.value : object == null ? null : use(object, keyspace.types().typeOf(object));
-    return capability.isInstance(value) ? capability.cast(value) : null;
-}
+    @Override
+    public <C> @Nullable C readIfCapable(Bytes key, Class<C> capability) {
+        OpenValue<?> opened = open.get(key);
+        RedisObject object = opened == null ? lookUp(key) : null;
+        Object value = opened != null
+                ? opened.value
+                : object == null ? null : use(object, keyspace.types().typeOf(object));
+        return capability.isInstance(value) ? capability.cast(value) : null;
+    }
 
-private <T> T use(RedisObject object, DataType<T> type) {
-object.touch(time); if (writable && !object.isInline()) { lent.add(requireNonNull(database().shared(object))); }
-// Only a write can change a page before the handler returns.
-return database().value(object, type, writable); }
+    private <T> T use(RedisObject object, DataType<T> type) {
+        object.touch(time);
+        if (writable && !object.isInline()) {
+            lent.add(requireNonNull(database().shared(object)));
+        }
+        // Only a write can change a page before the handler returns.
+        return database().value(object, type, writable);
+    }
 
-private @Nullable RedisObject lookUp(Bytes key) {
-    RedisObject object = find(key);
-    if (!writable && object == null) {
-        engine.statistics().keyspaceMisses++;
-        engine.keyspaceEvents().publish(KeyspaceEvents.MISS, "keymiss", session.database(), key);
-    } else if (!writable) { engine.statistics().keyspaceHits++; }
-    return object;
-}
+    private @Nullable RedisObject lookUp(Bytes key) {
+        RedisObject object = find(key);
+        if (!writable && object == null) {
+            engine.statistics().keyspaceMisses++;
+            engine.keyspaceEvents().publish(KeyspaceEvents.MISS, "keymiss", session.database(), key);
+        } else if (!writable) {
+            engine.statistics().keyspaceHits++;
+        }
+        return object;
+    }
 
     @Override
     public <T> @Nullable T write(Bytes key, DataType<T> type) {
@@ -179,7 +203,12 @@ private @Nullable RedisObject lookUp(Bytes key) {
             database.beforeChange(object, hash);
             if (shared.references() > 1) {
                 return new OpenValue<>(
-                        key, hash, type, temporaries.add(type, engine.dumper().copy(type, value)), null, object.deadline());
+                        key,
+                        hash,
+                        type,
+                        temporaries.add(type, engine.dumper().copy(type, value)),
+                        null,
+                        object.deadline());
             }
             lent.add(shared);
         }
@@ -195,9 +224,13 @@ private @Nullable RedisObject lookUp(Bytes key) {
             return;
         }
         Contents contents = encode(type, value, lent.isEmpty() ? null : holderOf(value));
-        open.remove(key); long oldDeadline = put(session.database(), key, contents, deadline < NO_DEADLINE ? 0 : deadline);
-events.written(type, session.database(), key);
-if (deadline != NO_DEADLINE && deadline != oldDeadline) { events.generic("expire", session.database(), key); } }
+        open.remove(key);
+        long oldDeadline = put(session.database(), key, contents, deadline < NO_DEADLINE ? 0 : deadline);
+        events.written(type, session.database(), key);
+        if (deadline != NO_DEADLINE && deadline != oldDeadline) {
+            events.generic("expire", session.database(), key);
+        }
+    }
 
     private <T> Contents encode(DataType<T> type, T value, @Nullable SharedValue holder) {
         Contents contents = keyspace.encode(type, value, holder);
@@ -221,23 +254,33 @@ if (deadline != NO_DEADLINE && deadline != oldDeadline) { events.generic("expire
     }
 
     /** Stores contents in any database, and returns the deadline that the key had. It must not be open. */
-public long put(int number, Bytes key, Contents contents, long deadline) {
-    int hash = hash(key);
-    RedisObject old = find(number, key, hash);
-    long oldDeadline = old == null ? NO_KEY : old.deadline();
-    events.replacing(number, key, old, contents.typeTag());
-    keyspace.database(number).store(old, key, hash, contents, deadline, time);
-    effects.keyChanged(number, key);
-    return oldDeadline;
-}
+    public long put(int number, Bytes key, Contents contents, long deadline) {
+        int hash = hash(key);
+        RedisObject old = find(number, key, hash);
+        long oldDeadline = old == null ? NO_KEY : old.deadline();
+        events.replacing(number, key, old, contents.typeTag());
+        keyspace.database(number).store(old, key, hash, contents, deadline, time);
+        effects.keyChanged(number, key);
+        return oldDeadline;
+    }
 
     @Override
     public boolean delete(Bytes key) {
         checkWritable();
-        OpenValue<?> opened = open.get(key); open.remove(key); int hash = hash(key); RedisObject object = find(key, hash);
-if (object != null && opened != null) { events.written(opened.type, session.database(), key); }
-if (object != null) { database().remove(object, hash); effects.keyChanged(session.database(), key); events.generic("del", session.database(), key); }
-return opened != null || object != null; }
+        OpenValue<?> opened = open.get(key);
+        open.remove(key);
+        int hash = hash(key);
+        RedisObject object = find(key, hash);
+        if (object != null && opened != null) {
+            events.written(opened.type, session.database(), key);
+        }
+        if (object != null) {
+            database().remove(object, hash);
+            effects.keyChanged(session.database(), key);
+            events.generic("del", session.database(), key);
+        }
+        return opened != null || object != null;
+    }
 
     @Override
     public long deadline(Bytes key) {
@@ -274,8 +317,13 @@ return opened != null || object != null; }
         if (opened != null) {
             opened.deadline = deadline;
         } else if (object != null) {
-            database().store(object, key, hash(key), database().contents(object), deadline, time); effects.keyChanged(session.database(), key); }
-if (opened != null || object != null) { events.generic(deadline == NO_DEADLINE ? "persist" : "expire", session.database(), key); } }
+            database().store(object, key, hash(key), database().contents(object), deadline, time);
+            effects.keyChanged(session.database(), key);
+        }
+        if (opened != null || object != null) {
+            events.generic(deadline == NO_DEADLINE ? "persist" : "expire", session.database(), key);
+        }
+    }
 
     /** A replay would keep a key that such a deadline deletes, so the command must be logged by its result. */
     private boolean isReached(long deadline) {
@@ -302,9 +350,16 @@ if (opened != null || object != null) { events.generic(deadline == NO_DEADLINE ?
         Database database = database();
         RedisObject old = record(database, opened.key, opened.hash);
         events.written(opened.type, session.database(), opened.key);
-if (!opened.type.isEmpty(opened.value)) { Contents contents = encode(opened.type, opened.value, opened.shared);
-if (old == null) { events.replacing(session.database(), opened.key, null, contents.typeTag()); }
-database.store(old, opened.key, opened.hash, contents, opened.deadline, time); } else if (old != null) { database.remove(old, opened.hash); events.generic("del", session.database(), opened.key); }
+        if (!opened.type.isEmpty(opened.value)) {
+            Contents contents = encode(opened.type, opened.value, opened.shared);
+            if (old == null) {
+                events.replacing(session.database(), opened.key, null, contents.typeTag());
+            }
+            database.store(old, opened.key, opened.hash, contents, opened.deadline, time);
+        } else if (old != null) {
+            database.remove(old, opened.hash);
+            events.generic("del", session.database(), opened.key);
+        }
     }
 
     /**
@@ -341,7 +396,10 @@ database.store(old, opened.key, opened.hash, contents, opened.deadline, time); }
     /** As {@link #find(Bytes)}, in any database. */
     public @Nullable RedisObject find(int number, Bytes key, int hash) {
         RedisObject object = record(keyspace.database(number), key, hash);
-        return object != null && object.isPerishable() && !replaying ? engine.expirer().settle(number, object, hash, now()) : object; }
+        return object != null && object.isPerishable() && !replaying
+                ? engine.expirer().settle(number, object, hash, now())
+                : object;
+    }
 
     private int hash(Bytes key) {
         return batchKeys.hash(batchKeys.entryOf(key, requestArray), key);

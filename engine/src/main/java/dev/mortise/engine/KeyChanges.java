@@ -1,10 +1,9 @@
 package dev.mortise.engine;
 
-import dev.mortise.engine.keyspace.Database;
-import java.util.stream.Stream;
 import dev.mortise.api.Bytes;
+import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.Keyspace;
-
+import java.util.stream.Stream;
 
 /** Tells the transactions that watch a key, and the commands that wait for it, that it has changed. */
 public final class KeyChanges {

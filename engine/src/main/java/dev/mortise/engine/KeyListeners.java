@@ -1,10 +1,9 @@
 package dev.mortise.engine;
 
-import java.util.Set;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.HashMap;
-
+import java.util.Set;
 
 /**
  * Who is interested in which keys, in the order of their arrival.

@@ -1,9 +1,8 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.Reply;
 import dev.mortise.api.spi.ReplyBuffer;
 import java.util.function.Consumer;
-import dev.mortise.api.Reply;
-
 
 /**
  * A reply that comes after the rest of its batch.

@@ -23,7 +23,8 @@ public final class Loader {
     public Loader(Engine engine) {
         this.engine = engine;
         this.session = new Session(engine, 0);
-        this.call = new EngineCall(engine, session, new Transaction(session), new BatchKeys(), replies, EngineCall.Mode.REPLAY);
+        this.call = new EngineCall(
+                engine, session, new Transaction(session), new BatchKeys(), replies, EngineCall.Mode.REPLAY);
         this.startTime = engine.clock().millis();
     }
 

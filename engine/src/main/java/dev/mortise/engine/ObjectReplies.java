@@ -134,13 +134,17 @@ public class ObjectReplies extends ReplyBuffer {
     }
 
     @Override
-    public void push(int length) { array(length); }
+    public void push(int length) {
+        array(length);
+    }
 
-@Override
-public ObjectReplies newBuffer() { return new ObjectReplies(); }
+    @Override
+    public ObjectReplies newBuffer() {
+        return new ObjectReplies();
+    }
 
-@Override
-public void map(int pairs) {
+    @Override
+    public void map(int pairs) {
         add(protocol() == 2 ? new Header(Shape.LIST, 2 * pairs) : new Header(Shape.MAP, pairs), 2 * pairs);
     }
 }

@@ -1,8 +1,6 @@
 package dev.mortise.engine;
 
-import dev.mortise.api.Reply;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,17 +1,18 @@
 package dev.mortise.engine;
 
-import java.util.Set;
-import java.util.HashSet;
-import dev.mortise.engine.pubsub.Subscriber;
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.Future;
-import dev.mortise.engine.pubsub.Delivery;
+
 import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.CommandTable;
+import dev.mortise.engine.pubsub.Delivery;
+import dev.mortise.engine.pubsub.Subscriber;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** One client's state, and its way into the engine. */
@@ -21,12 +22,14 @@ public final class Session {
     private static final int MAX_BATCH_OUTPUT = 256 * 1024;
 
     /** Its transactions that watch keys. An embedded client has one for each thread. */
-final Set<Transaction> watching = new HashSet<>();
+    final Set<Transaction> watching = new HashSet<>();
 
-private final Engine engine; private final Subscriber subscriber = new Subscriber();
+    private final Engine engine;
+    private final Subscriber subscriber = new Subscriber();
     private final long id;
     private int database;
-    private int protocol = 2; private boolean mixesMessagesIn;
+    private int protocol = 2;
+    private boolean mixesMessagesIn;
     private final Map<String, String> attributes = new HashMap<>();
 
     Session(Engine engine, long id) {
@@ -34,7 +37,8 @@ private final Engine engine; private final Subscriber subscriber = new Subscribe
         this.id = id;
     }
 
-    public Outcome execute(Transaction transaction, Request request, ReplyBuffer out) { return execute(new Batch(this, transaction).fill(List.of(request)), out);
+    public Outcome execute(Transaction transaction, Request request, ReplyBuffer out) {
+        return execute(new Batch(this, transaction).fill(List.of(request)), out);
     }
 
     /**
@@ -63,9 +67,15 @@ private final Engine engine; private final Subscriber subscriber = new Subscribe
         EngineCall call = new EngineCall(engine, this, batch.transaction(), batch.keys(), out, EngineCall.Mode.CLIENT);
         Outcome.Span writeReplies = null;
         int outputLimit = out.position() + MAX_BATCH_OUTPUT;
-        mixMessagesInto(out); do { int start = out.position();
+        mixMessagesInto(out);
+        do {
+            int start = out.position();
             if (batch.runNext(call)) {
-                writeReplies = withReply(writeReplies, start, out.position()); } engine.waiters().serve(); mixMessagesInto(out); } while (!batch.isDone() && out.position() < outputLimit && !call.endsBatch());
+                writeReplies = withReply(writeReplies, start, out.position());
+            }
+            engine.waiters().serve();
+            mixMessagesInto(out);
+        } while (!batch.isDone() && out.position() < outputLimit && !call.endsBatch());
         call.meter().stop();
         return new Outcome(engine.journal().position(), writeReplies, call.laterReply(), call.closesSession());
     }
@@ -80,50 +90,68 @@ private final Engine engine; private final Subscriber subscriber = new Subscribe
     }
 
     /** From now on messages go between the replies, in the order of events. {@link Subscriber#onMessages} has the listener's terms. */
-public void mixMessagesIn(Runnable listener) { mixesMessagesIn = true; subscriber.onMessages(listener); }
-
-/** Writes the messages that have arrived, and returns the position up to which the log must be safe before they go out. */
-public long takeMessages(ReplyBuffer out) {
-    return engine.lock().call(() -> { mixMessagesInto(out); return engine.journal().position(); });
-}
-
-private void mixMessagesInto(ReplyBuffer out) {
-    while (subscriber.hasMessages() && mixesMessagesIn) {
-        out.startReply(protocol);
-        requireNonNull(subscriber.poll()).writeTo(out);
+    public void mixMessagesIn(Runnable listener) {
+        mixesMessagesIn = true;
+        subscriber.onMessages(listener);
     }
-}
 
-/** Returns the oldest message, or null. */
-public @Nullable Delivery takeMessage(Durability durability) {
-    Delivery next = engine.lock().call(subscriber::poll);
-    if (next != null) { durability.commit(engine.lock().call(engine.journal()::position)); }
-    return next;
-}
+    /** Writes the messages that have arrived, and returns the position up to which the log must be safe before they go out. */
+    public long takeMessages(ReplyBuffer out) {
+        return engine.lock().call(() -> {
+            mixMessagesInto(out);
+            return engine.journal().position();
+        });
+    }
 
-/** Whether the client could not tell a reply from a message, and so may only manage its subscriptions. */
-public boolean onlyListens() { return subscriber.isSubscribed() && protocol == 2; }
+    private void mixMessagesInto(ReplyBuffer out) {
+        while (subscriber.hasMessages() && mixesMessagesIn) {
+            out.startReply(protocol);
+            requireNonNull(subscriber.poll()).writeTo(out);
+        }
+    }
 
-/** Ends its blocked commands, and returns whether there were any. */
-public boolean stopWaiting() { return engine.lock().call(() -> engine.waiters().unblock(id, "UNBLOCKED the client was closed")); }
+    /** Returns the oldest message, or null. */
+    public @Nullable Delivery takeMessage(Durability durability) {
+        Delivery next = engine.lock().call(subscriber::poll);
+        if (next != null) {
+            durability.commit(engine.lock().call(engine.journal()::position));
+        }
+        return next;
+    }
 
-/** Ends the command that owes this reply with an error, if it is blocked. */
-public void stopWaiting(Future<LateReply> reply, String error) { engine.lock().run(() -> engine.waiters().unblock(id, reply, error)); }
+    /** Whether the client could not tell a reply from a message, and so may only manage its subscriptions. */
+    public boolean onlyListens() {
+        return subscriber.isSubscribed() && protocol == 2;
+    }
 
-/** Releases what the engine holds for the client. */
-public void close() {
-    engine.lock().run(() -> {
-        stopWaiting();
-        List.copyOf(watching).forEach(Transaction::unwatch);
-        engine.channels().unsubscribeAll(subscriber);
-    });
-}
+    /** Ends its blocked commands, and returns whether there were any. */
+    public boolean stopWaiting() {
+        return engine.lock().call(() -> engine.waiters().unblock(id, "UNBLOCKED the client was closed"));
+    }
 
-public Subscriber subscriber() { return subscriber; }
+    /** Ends the command that owes this reply with an error, if it is blocked. */
+    public void stopWaiting(Future<LateReply> reply, String error) {
+        engine.lock().run(() -> engine.waiters().unblock(id, reply, error));
+    }
 
-Engine engine() { return engine; }
+    /** Releases what the engine holds for the client. */
+    public void close() {
+        engine.lock().run(() -> {
+            stopWaiting();
+            List.copyOf(watching).forEach(Transaction::unwatch);
+            engine.channels().unsubscribeAll(subscriber);
+        });
+    }
 
-CommandTable commandTable() {
+    public Subscriber subscriber() {
+        return subscriber;
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    CommandTable commandTable() {
         return engine.catalog().commands();
     }
 

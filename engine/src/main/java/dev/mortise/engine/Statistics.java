@@ -1,6 +1,5 @@
 package dev.mortise.engine;
 
-import org.jspecify.annotations.Nullable;
 import dev.mortise.api.InfoFields;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.catalog.CommandTable;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The counters that {@code INFO} shows and {@code CONFIG RESETSTAT} clears, guarded by the engine's lock. */
 public final class Statistics {
@@ -32,13 +32,15 @@ public final class Statistics {
     }
 
     /** Counts a command that was let in, with its error if it failed. */
-void countCall(Command command, @Nullable String error) {
-    commands++;
-    command.counters().countCall(error != null);
-    if (error != null) { countError(error); }
-}
+    void countCall(Command command, @Nullable String error) {
+        commands++;
+        command.counters().countCall(error != null);
+        if (error != null) {
+            countError(error);
+        }
+    }
 
-void countError(String reply) {
+    void countError(String reply) {
         int end = reply.indexOf(' ');
         String code = end < 0 || end > MAX_ERROR_CODE_LENGTH ? "ERR" : reply.substring(0, end);
         boolean hasRoom = errorsByCode.size() < MAX_ERROR_CODES || errorsByCode.containsKey(code);

@@ -1,17 +1,17 @@
 package dev.mortise.engine;
 
-import java.util.Set;
-import dev.mortise.api.Bytes;
-import java.util.HashSet;
-import dev.mortise.api.spi.Request;
-import dev.mortise.engine.keyspace.Database;
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import dev.mortise.api.CommandException;
-import dev.mortise.engine.catalog.Command;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 
+import dev.mortise.api.Bytes;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.spi.Request;
+import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.keyspace.Database;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What one client has watched, and queued since {@code MULTI}. Guarded by the engine's lock. */
 public final class Transaction {
@@ -115,6 +115,7 @@ public final class Transaction {
     }
 
     static CommandException aborted(CommandException cause) {
-        return new CommandException("EXECABORT Transaction discarded because of: " + cause.getMessage().replaceFirst("^ERR ", ""));
+        return new CommandException("EXECABORT Transaction discarded because of: "
+                + cause.getMessage().replaceFirst("^ERR ", ""));
     }
 }

@@ -1,9 +1,9 @@
 package dev.mortise.engine;
 
-import java.util.function.UnaryOperator;
-import dev.mortise.api.DataType;
 import dev.mortise.api.Bytes;
+import dev.mortise.api.DataType;
 import dev.mortise.api.spi.TypedValue;
+import java.util.function.UnaryOperator;
 
 /** Converts values to and from the payloads of {@code DUMP}. */
 public interface ValueDumper {
@@ -15,10 +15,12 @@ public interface ValueDumper {
     /** Loads an intact payload, or throws {@link dev.mortise.api.MalformedDataException}. */
     TypedValue<?> restore(Bytes payload);
 
-/** An independent copy: by the type's hook, or else by saving and loading. */
-@SuppressWarnings("unchecked")
-default <T> T copy(DataType<T> type, T value) {
-    UnaryOperator<T> copier = type.copier();
-    return copier != null ? copier.apply(value) : (T) restore(Bytes.wrap(dump(new TypedValue<>(type, value)))).value();
-}
+    /** An independent copy: by the type's hook, or else by saving and loading. */
+    @SuppressWarnings("unchecked")
+    default <T> T copy(DataType<T> type, T value) {
+        UnaryOperator<T> copier = type.copier();
+        return copier != null
+                ? copier.apply(value)
+                : (T) restore(Bytes.wrap(dump(new TypedValue<>(type, value)))).value();
+    }
 }

@@ -1,14 +1,15 @@
 package dev.mortise.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.mortise.api.Wait;
 import dev.mortise.api.spi.ReplyBuffer;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
+import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
-import dev.mortise.api.spi.Request;
-import static java.util.Objects.requireNonNullElse;
 
 /** A blocked command. */
 final class Waiter {
@@ -30,7 +31,9 @@ final class Waiter {
         this.request = requireNonNullElse(wait.retry(), request);
         this.wait = wait;
         this.database = session.database();
-        this.keys = wait.keys().stream().map(key -> new DatabaseKey(database, key.copy())).toList();
+        this.keys = wait.keys().stream()
+                .map(key -> new DatabaseKey(database, key.copy()))
+                .toList();
         this.like = like;
     }
 }

@@ -1,22 +1,20 @@
 package dev.mortise.engine;
 
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
+import dev.mortise.api.Reply;
+import dev.mortise.api.spi.ReplyBuffer;
+import dev.mortise.engine.keyspace.Database;
+import dev.mortise.engine.keyspace.RedisObject;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
-import dev.mortise.api.Reply;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import dev.mortise.engine.keyspace.Database;
-import dev.mortise.api.spi.ReplyBuffer;
-import dev.mortise.engine.keyspace.RedisObject;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.concurrent.Future;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-
-
 
 /**
  * The blocked commands. When a key changes, those that wait for it run again, oldest first, before any other command does.
@@ -49,10 +47,15 @@ public final class Waiters {
 
     void add(Waiter waiter) {
         if (waiter.wait.timeoutMillis() > 0) {
-            waiter.timer = timers.schedule(() -> engine.lock().run(() -> end(waiter, null)), waiter.wait.timeoutMillis(), TimeUnit.MILLISECONDS);
+            waiter.timer = timers.schedule(
+                    () -> engine.lock().run(() -> end(waiter, null)),
+                    waiter.wait.timeoutMillis(),
+                    TimeUnit.MILLISECONDS);
         }
         waiter.keys.forEach(key -> byKey.add(key, waiter));
-        bySession.computeIfAbsent(waiter.session.id(), absent -> new HashSet<>()).add(waiter);
+        bySession
+                .computeIfAbsent(waiter.session.id(), absent -> new HashSet<>())
+                .add(waiter);
         count++;
         countAwaitingLoss += waiter.wait.evenIfGone() ? 1 : 0;
     }
@@ -104,10 +107,12 @@ public final class Waiters {
         // The threads that share an embedded client may have selected another database since.
         int selected = session.database();
         session.select(waiter.database);
-        EngineCall call = new EngineCall(engine, session, new Transaction(session), new BatchKeys(), out, EngineCall.Mode.RETRY);
+        EngineCall call =
+                new EngineCall(engine, session, new Transaction(session), new BatchKeys(), out, EngineCall.Mode.RETRY);
         boolean logged = call.runAlone(waiter.command, waiter.request);
         session.select(selected);
-        return !call.isBlocked() && waiter.reply.complete(new LateReply(out, engine.journal().position(), logged));
+        return !call.isBlocked()
+                && waiter.reply.complete(new LateReply(out, engine.journal().position(), logged));
     }
 
     /** Ends the blocked commands of a session, as at their timeout or with an error. Returns whether there were any. */
@@ -119,7 +124,9 @@ public final class Waiters {
 
     /** As {@link #unblock}, for the one command that will give this reply. */
     void unblock(long sessionId, Future<LateReply> reply, String error) {
-        List.copyOf(bySession.getOrDefault(sessionId, Set.of())).stream().filter(waiter -> waiter.reply.equals(reply)).forEach(waiter -> end(waiter, error));
+        List.copyOf(bySession.getOrDefault(sessionId, Set.of())).stream()
+                .filter(waiter -> waiter.reply == reply)
+                .forEach(waiter -> end(waiter, error));
     }
 
     private void end(Waiter waiter, @Nullable String error) {
@@ -128,12 +135,14 @@ public final class Waiters {
         }
         remove(waiter);
         engine.statistics().countCall(waiter.command, error);
-        waiter.reply.complete(LateReply.of(waiter.like, waiter.session.protocol(), error == null ? Reply::nilArray : reply -> reply.error(error)));
+        waiter.reply.complete(LateReply.of(
+                waiter.like, waiter.session.protocol(), error == null ? Reply::nilArray : reply -> reply.error(error)));
     }
 
     /** Call it outside the engine's lock, once no command can run. */
     void close() {
-        engine.lock().run(() -> List.copyOf(bySession.keySet()).forEach(id -> unblock(id, "UNBLOCKED Mortise is closed")));
+        engine.lock()
+                .run(() -> List.copyOf(bySession.keySet()).forEach(id -> unblock(id, "UNBLOCKED Mortise is closed")));
         Threads.stop(timers);
     }
 }

@@ -1,5 +1,6 @@
 package dev.mortise.persistence;
 
+import static dev.mortise.api.CommandFlag.NO_MULTI;
 import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.api.CommandFlag.FAST;
 
@@ -22,7 +23,8 @@ final class PersistenceCommands {
     }
 
     void register(Registry registry) {
-        registry.command("SAVE") .flags(ADMIN, NO_MULTI)
+        registry.command("SAVE")
+                .flags(ADMIN, NO_MULTI)
                 .summary("Writes the dump, and replies when it is on disk.")
                 .run(EngineCall.handler(this::save));
         registry.command("BGSAVE")

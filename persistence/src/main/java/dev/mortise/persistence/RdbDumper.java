@@ -1,24 +1,28 @@
 package dev.mortise.persistence;
 
-import dev.mortise.api.Setting;
-import dev.mortise.engine.catalog.Catalog;
-import dev.mortise.api.RdbDialect;
-import java.util.function.Supplier;
 import dev.mortise.api.Bytes;
+import dev.mortise.api.RdbDialect;
+import dev.mortise.api.Setting;
 import dev.mortise.api.spi.TypedValue;
 import dev.mortise.engine.ValueDumper;
+import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.keyspace.TypeTable;
 import dev.mortise.rdb.ValueCodec;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@code DUMP} payloads for the types of a table. */
 public final class RdbDumper implements ValueDumper {
     static final Setting<RdbDialect> DIALECT = Setting.choice("rdb-dialect", RdbDialect.REDIS);
 
-private final TypeTable types; private final Supplier<RdbDialect> dialect;
+    private final TypeTable types;
+    private final Supplier<RdbDialect> dialect;
     private @Nullable ValueCodec codec;
 
-    public RdbDumper(Catalog catalog) { types = catalog.types(); dialect = catalog.builtIns().setting(DIALECT); }
+    public RdbDumper(Catalog catalog) {
+        types = catalog.types();
+        dialect = catalog.builtIns().setting(DIALECT);
+    }
 
     @Override
     public byte[] dump(TypedValue<?> value) {

@@ -1,11 +1,11 @@
 package dev.mortise.persistence;
 
-import dev.mortise.api.RdbDialect;
-import dev.mortise.api.SettingValues;
 import dev.mortise.aof.AofBatch;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.Rewriter;
+import dev.mortise.api.SettingValues;
 import dev.mortise.api.spi.Request;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.engine.keyspace.Snapshot;
@@ -25,15 +25,21 @@ import java.util.function.Consumer;
 /** Writes a snapshot as an RDB file or as commands. */
 final class SnapshotWriter {
     private final Snapshot snapshot;
-    private final RdbDialect dialect; private final BooleanSupplier cancelled;
+    private final RdbDialect dialect;
+    private final BooleanSupplier cancelled;
 
     /** Writing ends with {@link CancellationException} soon after {@code cancelled} holds. */
-    SnapshotWriter(Snapshot snapshot, SettingValues settings, BooleanSupplier cancelled) { this.snapshot = snapshot; this.dialect = settings.get(RdbDumper.DIALECT);
+    SnapshotWriter(Snapshot snapshot, SettingValues settings, BooleanSupplier cancelled) {
+        this.snapshot = snapshot;
+        this.dialect = settings.get(RdbDumper.DIALECT);
         this.cancelled = cancelled;
     }
 
     void writeRdb(OutputStream out, Instant now) {
-        RdbWriter writer = new RdbWriter(out, dialect, snapshot.kinds(),
+        RdbWriter writer = new RdbWriter(
+                out,
+                dialect,
+                snapshot.kinds(),
                 new TreeMap<>(Map.of(
                         "ctime",
                         Long.toString(now.getEpochSecond()),

@@ -98,7 +98,8 @@ final class Storage implements Closeable {
 
     private void writeBase(Snapshot snapshot, BooleanSupplier cancelled) throws IOException {
         try (snapshot) {
-            SnapshotWriter writer = new SnapshotWriter(snapshot, engine.catalog().settings(), cancelled);
+            SnapshotWriter writer =
+                    new SnapshotWriter(snapshot, engine.catalog().settings(), cancelled);
             boolean rdb = settings.rdbBase.get();
             logDirectory.replaceBase(
                     rdb, rdb ? out -> writer.writeRdb(out, engine.clock().instant()) : writer::writeCommands);

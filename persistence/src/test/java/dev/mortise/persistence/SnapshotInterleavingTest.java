@@ -1,6 +1,5 @@
 package dev.mortise.persistence;
 
-import dev.mortise.api.RdbDialect;
 import static java.util.Objects.requireNonNullElse;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -8,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.spi.Request;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.api.spi.TypedValue;

@@ -1,11 +1,11 @@
 package dev.mortise.persistence;
 
-import dev.mortise.api.RdbDialect;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.engine.keyspace.Snapshot;
 import dev.mortise.rdb.ValueCodec;
 import java.util.ArrayList;

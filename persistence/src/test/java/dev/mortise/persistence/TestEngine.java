@@ -1,11 +1,11 @@
 package dev.mortise.persistence;
 
-import dev.mortise.engine.Transaction;
 import dev.mortise.api.RdbDialect;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.ObjectReplies;
 import dev.mortise.engine.Session;
+import dev.mortise.engine.Transaction;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.commands.EngineCommands;
 import dev.mortise.engine.keyspace.Database;
@@ -24,7 +24,8 @@ final class TestEngine {
     final BagModule bags = new BagModule();
     final Engine engine;
     long now = 1_800_000_000_000L;
-    private final Session session; private final Transaction transaction;
+    private final Session session;
+    private final Transaction transaction;
 
     TestEngine() {
         Catalog catalog = new Catalog(setting -> {});
@@ -32,7 +33,8 @@ final class TestEngine {
         EngineCommands.register(engine);
         BuiltInTypes.register(catalog.builtIns());
         catalog.load(bags, "");
-        session = engine.openSession(); transaction = new Transaction(session);
+        session = engine.openSession();
+        transaction = new Transaction(session);
     }
 
     Object call(Object... words) {
@@ -52,7 +54,8 @@ final class TestEngine {
                     object -> state.put(
                             number + "/" + object.key(),
                             object.deadline() + " "
-                                    + HexFormat.of().formatHex(ValueCodec.dump(database.value(object), RdbDialect.REDIS))));
+                                    + HexFormat.of()
+                                            .formatHex(ValueCodec.dump(database.value(object), RdbDialect.REDIS))));
         });
         return state;
     }

@@ -19,10 +19,12 @@ class PlainFields implements ValueReader {
     }
 
     @Override
-    public final RdbDialect dialect() { return in.dialect; }
+    public final RdbDialect dialect() {
+        return in.dialect;
+    }
 
-@Override
-public long readUnsigned() {
+    @Override
+    public long readUnsigned() {
         return in.readLength();
     }
 

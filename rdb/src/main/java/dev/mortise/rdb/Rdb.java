@@ -2,11 +2,10 @@ package dev.mortise.rdb;
 
 import dev.mortise.api.RdbDialect;
 
-
 /** The numbers of the format. */
 final class Rdb {
     /** The lowest version that we write. Redis since 5.0 and Valkey both read it, but not each other's. */
-static final int BASE_VERSION = 9;
+    static final int BASE_VERSION = 9;
 
     static final int MAX_REDIS_VERSION = 14;
     static final int VALKEY_VERSION = 80;
@@ -44,15 +43,15 @@ static final int BASE_VERSION = 9;
         return (version >= 1 && version <= MAX_REDIS_VERSION) || version == VALKEY_VERSION;
     }
 
-/** The lowest version that has a type byte. */
-static int versionFor(int typeByte, RdbDialect dialect) {
-    if (typeByte >= 22) {
-        return dialect == RdbDialect.VALKEY ? VALKEY_VERSION : 12;
+    /** The lowest version that has a type byte. */
+    static int versionFor(int typeByte, RdbDialect dialect) {
+        if (typeByte >= 22) {
+            return dialect == RdbDialect.VALKEY ? VALKEY_VERSION : 12;
+        }
+        return typeByte >= 20 ? 11 : typeByte >= 16 ? 10 : BASE_VERSION;
     }
-    return typeByte >= 20 ? 11 : typeByte >= 16 ? 10 : BASE_VERSION;
-}
 
-static RdbDialect dialectOf(int version) {
-    return version == VALKEY_VERSION ? RdbDialect.VALKEY : RdbDialect.REDIS;
-}
+    static RdbDialect dialectOf(int version) {
+        return version == VALKEY_VERSION ? RdbDialect.VALKEY : RdbDialect.REDIS;
+    }
 }

@@ -1,9 +1,9 @@
 package dev.mortise.rdb;
 
-import dev.mortise.api.RdbDialect;
 import dev.mortise.api.BulkLimit;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.MalformedDataException;
+import dev.mortise.api.RdbDialect;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,7 +23,7 @@ final class RdbInput {
     private int limit;
     private long checksumBeforeBuffer;
 
-RdbDialect dialect = RdbDialect.REDIS;
+    RdbDialect dialect = RdbDialect.REDIS;
 
     RdbInput(InputStream in, long size) {
         this.in = in;

@@ -17,7 +17,8 @@ final class RdbOutput implements ValueWriter {
     private final byte[] buffer;
     private int size;
     private long checksum;
-    private @Nullable Lzf lzf; private int valueVersion;
+    private @Nullable Lzf lzf;
+    private int valueVersion;
 
     RdbOutput(OutputStream out, int bufferSize) {
         this.out = out;
@@ -37,13 +38,17 @@ final class RdbOutput implements ValueWriter {
         }
     }
 
-    void startValue(int version) { valueVersion = version; }
+    void startValue(int version) {
+        valueVersion = version;
+    }
 
-@Override
-public int version() { return valueVersion; }
+    @Override
+    public int version() {
+        return valueVersion;
+    }
 
-@Override
-public void writeRaw(Bytes bytes) {
+    @Override
+    public void writeRaw(Bytes bytes) {
         if (bytes.length() > buffer.length - size) {
             flush();
         }

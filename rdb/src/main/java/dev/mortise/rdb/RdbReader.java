@@ -60,7 +60,8 @@ public final class RdbReader {
     }
 
     private void readFile() {
-        int version = readHeader(); in.dialect = Rdb.dialectOf(version);
+        int version = readHeader();
+        in.dialect = Rdb.dialectOf(version);
         for (int opcode = nextOpcode(); opcode != Rdb.OP_END; opcode = nextOpcode()) {
             readRecord(opcode);
         }

@@ -1,14 +1,14 @@
 package dev.mortise.rdb;
 
-import java.util.Set;
-import dev.mortise.api.spi.ValueKind;
-import dev.mortise.api.RdbDialect;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.spi.StoredKey;
+import dev.mortise.api.spi.ValueKind;
 import java.io.OutputStream;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** Writes a snapshot file, key by key. A failure of the stream is an {@link java.io.UncheckedIOException}. */
 public final class RdbWriter {
@@ -19,16 +19,20 @@ public final class RdbWriter {
 
     private final RdbDialect dialect;
 
-/**
- * Starts the file with its header and AUX fields.
- *
- * @param kinds what it will hold, so that it gets the lowest version that carries that
- */
-public RdbWriter(OutputStream stream, RdbDialect dialect, Set<ValueKind> kinds, Map<String, String> auxFields) {
-    this.dialect = dialect;
-    out = new RdbOutput(stream, BUFFER_SIZE);
-    int version = kinds.stream().mapToInt(kind -> Rdb.versionFor(ValueCodec.typeByte(kind, dialect), dialect)).max().orElse(Rdb.BASE_VERSION);
-    out.writeRaw(Bytes.of(String.format(Locale.ROOT, version == Rdb.VALKEY_VERSION ? "VALKEY%03d" : "REDIS%04d", version)));
+    /**
+     * Starts the file with its header and AUX fields.
+     *
+     * @param kinds what it will hold, so that it gets the lowest version that carries that
+     */
+    public RdbWriter(OutputStream stream, RdbDialect dialect, Set<ValueKind> kinds, Map<String, String> auxFields) {
+        this.dialect = dialect;
+        out = new RdbOutput(stream, BUFFER_SIZE);
+        int version = kinds.stream()
+                .mapToInt(kind -> Rdb.versionFor(ValueCodec.typeByte(kind, dialect), dialect))
+                .max()
+                .orElse(Rdb.BASE_VERSION);
+        out.writeRaw(Bytes.of(
+                String.format(Locale.ROOT, version == Rdb.VALKEY_VERSION ? "VALKEY%03d" : "REDIS%04d", version)));
         auxFields.forEach((name, value) -> {
             out.writeByte(Rdb.OP_AUX);
             out.writeString(name);
@@ -52,7 +56,9 @@ public RdbWriter(OutputStream stream, RdbDialect dialect, Set<ValueKind> kinds, 
             out.writeLittleEndian(key.deadline(), 8);
         }
         int typeByte = ValueCodec.typeByte(ValueKind.of(key.value()), dialect);
-out.writeByte(typeByte); out.writeBytes(key.key()); ValueCodec.write(key.value(), typeByte, out);
+        out.writeByte(typeByte);
+        out.writeBytes(key.key());
+        ValueCodec.write(key.value(), typeByte, out);
     }
 
     /** Ends the file with its checksum, and flushes it to the stream. */

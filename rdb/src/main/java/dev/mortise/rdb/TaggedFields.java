@@ -43,12 +43,18 @@ final class TaggedFields {
         }
 
         @Override
-public void writeRaw(Bytes bytes) { throw new UnsupportedOperationException("a module's value has no raw fields"); }
+        public void writeRaw(Bytes bytes) {
+            throw new UnsupportedOperationException("a module's value has no raw fields");
+        }
 
-@Override
-public int version() { return out.version(); }
+        @Override
+        public int version() {
+            return out.version();
+        }
 
-void end() { out.writeByte(END); }
+        void end() {
+            out.writeByte(END);
+        }
     }
 
     static final class Reader extends PlainFields {

@@ -1,12 +1,13 @@
 package dev.mortise.rdb;
 
-import dev.mortise.api.spi.ValueKind;
-import dev.mortise.api.RdbDialect;
 import static java.util.Objects.requireNonNull;
+
 import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
 import dev.mortise.api.MalformedDataException;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.spi.TypedValue;
+import dev.mortise.api.spi.ValueKind;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.UncheckedIOException;
@@ -39,7 +40,10 @@ public final class ValueCodec {
     public static byte[] dump(TypedValue<?> value, RdbDialect dialect) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         RdbOutput out = new RdbOutput(bytes, PAYLOAD_BUFFER_SIZE);
-        int typeByte = typeByte(ValueKind.of(value), dialect); out.writeByte(typeByte); write(value, typeByte, out); out.writeLittleEndian(Rdb.versionFor(typeByte, dialect), VERSION_LENGTH);
+        int typeByte = typeByte(ValueKind.of(value), dialect);
+        out.writeByte(typeByte);
+        write(value, typeByte, out);
+        out.writeLittleEndian(Rdb.versionFor(typeByte, dialect), VERSION_LENGTH);
         out.finish();
         return bytes.toByteArray();
     }
@@ -64,7 +68,8 @@ public final class ValueCodec {
     public TypedValue<?> restore(Bytes payload) {
         int length = payload.length() - VERSION_LENGTH - CHECKSUM_LENGTH;
         RdbInput in = new RdbInput(new ByteArrayInputStream(payload.array(), payload.offset(), length), length);
-        in.dialect = Rdb.dialectOf(payload.get(length)); TypedValue<?> value = read(in.readByte(), in);
+        in.dialect = Rdb.dialectOf(payload.get(length));
+        TypedValue<?> value = read(in.readByte(), in);
         if (in.remaining() > 0) {
             value.free();
             throw new MalformedDataException(in.remaining() + " bytes follow the value");
@@ -73,14 +78,19 @@ public final class ValueCodec {
     }
 
     static int typeByte(ValueKind kind, RdbDialect dialect) {
-    DataType<?> type = kind.type();
-    if (type.typeBytes().isEmpty()) { return Rdb.TYPE_MODULE; }
-    return kind.hasPartDeadlines() ? requireNonNull(type.expiringParts()).typeByte(dialect).orElse(type.version()) : type.version();
-}
+        DataType<?> type = kind.type();
+        if (type.typeBytes().isEmpty()) {
+            return Rdb.TYPE_MODULE;
+        }
+        return kind.hasPartDeadlines()
+                ? requireNonNull(type.expiringParts()).typeByte(dialect).orElse(type.version())
+                : type.version();
+    }
 
-static void write(TypedValue<?> value, int typeByte, RdbOutput out) { DataType<?> type = value.type();
-out.startValue(typeByte == Rdb.TYPE_MODULE ? type.version() : typeByte);
-if (typeByte != Rdb.TYPE_MODULE) {
+    static void write(TypedValue<?> value, int typeByte, RdbOutput out) {
+        DataType<?> type = value.type();
+        out.startValue(typeByte == Rdb.TYPE_MODULE ? type.version() : typeByte);
+        if (typeByte != Rdb.TYPE_MODULE) {
             value.save(out);
             return;
         }

@@ -1,7 +1,5 @@
 package dev.mortise.rdb;
 
-import java.util.Set;
-import dev.mortise.api.RdbDialect;
 import static dev.mortise.api.Keys.NO_DEADLINE;
 import static dev.mortise.rdb.Samples.CODEC;
 import static dev.mortise.rdb.Samples.assertMalformed;
@@ -12,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.spi.StoredKey;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,6 +1,5 @@
 package dev.mortise.rdb;
 
-import dev.mortise.api.RdbDialect;
 import static dev.mortise.rdb.Samples.CODEC;
 import static dev.mortise.rdb.Samples.assertMalformed;
 import static dev.mortise.rdb.Samples.hex;
@@ -14,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
 import dev.mortise.api.MalformedDataException;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.ValueReader;
 import dev.mortise.api.spi.TypedValue;
 import dev.mortise.rdb.Samples.Reading;

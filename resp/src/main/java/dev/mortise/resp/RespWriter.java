@@ -12,21 +12,29 @@ import java.util.Arrays;
 /** Encodes replies and requests into a growing array, from which they are copied to a socket or a file in one piece. */
 public final class RespWriter extends ReplyBuffer {
     private static final int INITIAL_CAPACITY = 16 * 1024;
-    private static final int ONE_REPLY_CAPACITY = 256; private static final int MAX_KEPT_CAPACITY = 4 * 1024 * 1024;
+    private static final int ONE_REPLY_CAPACITY = 256;
+    private static final int MAX_KEPT_CAPACITY = 4 * 1024 * 1024;
     private static final int MAX_CAPACITY = Integer.MAX_VALUE - 16;
 
     /** A type byte, a number and a line end. */
     private static final int MAX_HEADER_LENGTH = Numbers.MAX_LONG_LENGTH + 3;
 
     private final byte[] digits = new byte[Numbers.MAX_DOUBLE_LENGTH];
-    private byte[] array; private int size;
+    private byte[] array;
+    private int size;
 
-public RespWriter() { this(INITIAL_CAPACITY); }
+    public RespWriter() {
+        this(INITIAL_CAPACITY);
+    }
 
-private RespWriter(int capacity) { array = new byte[capacity]; }
+    private RespWriter(int capacity) {
+        array = new byte[capacity];
+    }
 
-@Override
-public RespWriter newBuffer() { return new RespWriter(ONE_REPLY_CAPACITY); }
+    @Override
+    public RespWriter newBuffer() {
+        return new RespWriter(ONE_REPLY_CAPACITY);
+    }
 
     /** The array whose first {@link #position} bytes have been written. A later write may replace it. */
     public byte[] array() {
@@ -143,10 +151,13 @@ public RespWriter newBuffer() { return new RespWriter(ONE_REPLY_CAPACITY); }
     }
 
     @Override
-    public void push(int length) { count(length); header(protocol() == 2 ? '*' : '>', length); }
+    public void push(int length) {
+        count(length);
+        header(protocol() == 2 ? '*' : '>', length);
+    }
 
-@Override
-public void map(int pairs) {
+    @Override
+    public void map(int pairs) {
         count(2L * pairs);
         header(protocol() == 2 ? '*' : '%', protocol() == 2 ? 2L * pairs : pairs);
     }

@@ -1,90 +1,116 @@
 package dev.mortise.server;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.ExecutionException;
-import dev.mortise.engine.Engine;
-import java.time.Duration;
-import dev.mortise.engine.Transaction;
-import dev.mortise.Message;
-import dev.mortise.engine.pubsub.Delivery;
-import dev.mortise.engine.LateReply;
 import dev.mortise.Client;
+import dev.mortise.Message;
 import dev.mortise.api.CommandException;
-import dev.mortise.api.Reply;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.Durability;
+import dev.mortise.engine.Engine;
+import dev.mortise.engine.LateReply;
 import dev.mortise.engine.ObjectReplies;
 import dev.mortise.engine.Outcome;
 import dev.mortise.engine.Session;
+import dev.mortise.engine.Transaction;
+import dev.mortise.engine.pubsub.Delivery;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Runs commands on the caller's thread. */
 final class LocalClient implements Client {
     private final Session session;
     private final Durability durability;
+
     @SuppressWarnings("ThreadLocalUsage") // Each client has its own, and it goes with the client.
-private final ThreadLocal<Transaction> transactions;
+    private final ThreadLocal<Transaction> transactions;
 
-private final Semaphore arrivals = new Semaphore(0);
-private volatile boolean closed;
+    private final Semaphore arrivals = new Semaphore(0);
+    private volatile boolean closed;
 
-LocalClient(Engine engine, Durability durability) {
-    this.session = engine.openSession();
-    this.durability = durability;
-    this.transactions = ThreadLocal.withInitial(() -> new Transaction(session));
-    session.setProtocol(3);
-    session.subscriber().onMessages(arrivals::release);
-}
+    LocalClient(Engine engine, Durability durability) {
+        this.session = engine.openSession();
+        this.durability = durability;
+        this.transactions = ThreadLocal.withInitial(() -> new Transaction(session));
+        session.setProtocol(3);
+        session.subscriber().onMessages(arrivals::release);
+    }
 
     @Override
     public @Nullable Object call(Object... words) {
         checkOpen();
-ObjectReplies replies = new ObjectReplies();
-Outcome outcome = session.execute(transactions.get(), Request.of(words), replies);
-commit(outcome.logPosition(), outcome.writeReplies() != null);
-CompletableFuture<LateReply> laterReply = outcome.laterReply();
-if (laterReply != null) {
-    LateReply late = await(laterReply);
-    commit(late.logPosition(), late.logged());
-    replies = (ObjectReplies) late.reply();
-}
-if (outcome.closes()) { close(); }
-Object result = replies.result(); if (result instanceof CommandException error) { throw new CallFailure(error.getMessage()); } return result; }
+        ObjectReplies replies = new ObjectReplies();
+        Outcome outcome = session.execute(transactions.get(), Request.of(words), replies);
+        commit(outcome.logPosition(), outcome.writeReplies() != null);
+        CompletableFuture<LateReply> laterReply = outcome.laterReply();
+        if (laterReply != null) {
+            LateReply late = await(laterReply);
+            commit(late.logPosition(), late.logged());
+            replies = (ObjectReplies) late.reply();
+        }
+        if (outcome.closes()) {
+            close();
+        }
+        Object result = replies.result();
+        if (result instanceof CommandException error) {
+            throw new CallFailure(error.getMessage());
+        }
+        return result;
+    }
 
-private void checkOpen() { if (closed) { throw new IllegalStateException("this client is closed"); } }
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("this client is closed");
+        }
+    }
 
-private void commit(long logPosition, boolean logged) {
-    if (!durability.commit(logPosition) && logged) { throw new CommandException(Durability.OUTCOME_UNKNOWN); }
-}
+    private void commit(long logPosition, boolean logged) {
+        if (!durability.commit(logPosition) && logged) {
+            throw new CommandException(Durability.OUTCOME_UNKNOWN);
+        }
+    }
 
-/** If the command is served as the interrupt comes, its reply still counts, so nothing that it took is lost. */
-private LateReply await(CompletableFuture<LateReply> reply) {
-    if (closed) { session.stopWaiting(); }
-    try { return reply.get(); } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        session.stopWaiting(reply, "UNBLOCKED the thread was interrupted");
-        return reply.join();
-    } catch (ExecutionException e) { throw new IllegalStateException(e); }
-}
-
-@Override
-public @Nullable Message nextMessage(Duration timeout) throws InterruptedException {
-    long start = System.nanoTime();
-    long patience = TimeUnit.NANOSECONDS.convert(timeout);
-    do {
-        if (session.subscriber().hasOverflowed()) { close(); }
-        checkOpen();
-        Delivery next = session.takeMessage(durability);
-        if (next != null) { return new Message(next.subscribed(), next.channel(), next.payload()); }
-    } while (arrivals.tryAcquire(patience - (System.nanoTime() - start), TimeUnit.NANOSECONDS));
-    return null;
-}
+    /** If the command is served as the interrupt comes, its reply still counts, so nothing that it took is lost. */
+    private LateReply await(CompletableFuture<LateReply> reply) {
+        if (closed) {
+            session.stopWaiting();
+        }
+        try {
+            return reply.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            session.stopWaiting(reply, "UNBLOCKED the thread was interrupted");
+            return reply.join();
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+    }
 
     @Override
-    public void close() { closed = true; session.close(); arrivals.release(arrivals.getQueueLength() + 1); }
+    public @Nullable Message nextMessage(Duration timeout) throws InterruptedException {
+        long start = System.nanoTime();
+        long patience = TimeUnit.NANOSECONDS.convert(timeout);
+        do {
+            if (session.subscriber().hasOverflowed()) {
+                close();
+            }
+            checkOpen();
+            Delivery next = session.takeMessage(durability);
+            if (next != null) {
+                return new Message(next.subscribed(), next.channel(), next.payload());
+            }
+        } while (arrivals.tryAcquire(patience - (System.nanoTime() - start), TimeUnit.NANOSECONDS));
+        return null;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        session.close();
+        arrivals.release(arrivals.getQueueLength() + 1);
+    }
 
     /** An error reply with the caller's stack, which a handler's exception is spared. */
     private static final class CallFailure extends CommandException {

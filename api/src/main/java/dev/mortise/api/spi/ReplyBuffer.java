@@ -32,9 +32,9 @@ public abstract class ReplyBuffer implements Reply {
     public abstract int position();
 
     /** An empty buffer of the same kind, for one reply that comes later. Any thread may call this. */
-public abstract ReplyBuffer newBuffer();
+    public abstract ReplyBuffer newBuffer();
 
-/** Drops what was written after a position. */
+    /** Drops what was written after a position. */
     protected abstract void truncate(int position);
 
     /** Puts the header of an array at an earlier position. */

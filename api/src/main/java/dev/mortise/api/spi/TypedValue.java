@@ -24,9 +24,11 @@ public record TypedValue<T>(DataType<T> type, T value) {
         return type.isEmpty(value);
     }
 
-    public long nextPartDeadline() { return type.nextPartDeadline(value); }
+    public long nextPartDeadline() {
+        return type.nextPartDeadline(value);
+    }
 
-public void free() {
+    public void free() {
         type.free(value);
     }
 

@@ -1,8 +1,7 @@
 package dev.mortise.api.spi;
 
-import dev.mortise.api.Keys;
 import dev.mortise.api.DataType;
-
+import dev.mortise.api.Keys;
 
 /** What decides the layout in which a value is saved. */
 public record ValueKind(DataType<?> type, boolean hasPartDeadlines) {

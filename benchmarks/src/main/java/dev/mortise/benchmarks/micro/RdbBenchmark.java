@@ -1,9 +1,8 @@
 package dev.mortise.benchmarks.micro;
 
-import java.util.Set;
-import dev.mortise.api.RdbDialect;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.api.spi.TypedValue;
 import dev.mortise.rdb.RdbReader;
@@ -17,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;

@@ -11,8 +11,10 @@ import java.util.OptionalDouble;
 
 /** The method: how a suite is run so that every server meets the same conditions. */
 record Race(List<Contender> contenders, int serverCore, int rounds, Duration runTime, Duration settleTime) {
-    /** A JIT compiler that shares one core with a busy server needs a few seconds, however short the runs are. */
-    private static final Duration WARM_UP = Duration.ofSeconds(3);
+    /** A JIT compiler that shares one core with a busy server needs this long, however short the runs are. */
+private static final Duration JVM_WARM_UP = Duration.ofSeconds(8);
+
+private static final Duration PEER_WARM_UP = Duration.ofSeconds(1);
 
     Report run(Suite suite, List<Workload> workloads) throws IOException, InterruptedException {
         Report report = new Report(suite.name(), contenders);
@@ -68,7 +70,7 @@ record Race(List<Contender> contenders, int serverCore, int rounds, Duration run
         List<Lane> lanes = new ArrayList<>();
         for (Server server : servers) {
             LoadGenerator load = new LoadGenerator(server, pool, workload.connections());
-            load.runFor(WARM_UP);
+            load.runFor(server.contender() == Contender.MORTISE ? JVM_WARM_UP : PEER_WARM_UP);
             lanes.add(new Lane(server.contender(), load, new ArrayList<>()));
         }
         for (int round = 0; round < rounds; round++) {

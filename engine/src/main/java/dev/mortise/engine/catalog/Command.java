@@ -29,7 +29,8 @@ public final class Command {
     private final int[] integerRanges;
 
     private final @Nullable Prefetch<?> prefetch;
-    private final String event; private final Handler handler;
+    private final String event;
+    private final Handler handler;
     private final CommandCounters counters = new CommandCounters();
     private @Nullable CommandTable subcommands;
 
@@ -49,7 +50,10 @@ public final class Command {
             Set<CommandFlag> flags,
             List<Integer> integers,
             @Nullable Prefetch<?> prefetch,
-            String event, Handler handler) { this.name = name; this.event = event;
+            String event,
+            Handler handler) {
+        this.name = name;
+        this.event = event;
         this.documentation = documentation;
         this.flags = flags;
         this.writes = flags.contains(CommandFlag.WRITE);
@@ -114,9 +118,11 @@ public final class Command {
     }
 
     /** The keyspace event of the keys that it writes; empty for none. */
-public String event() { return event; }
+    public String event() {
+        return event;
+    }
 
-public Handler handler() {
+    public Handler handler() {
         return handler;
     }
 
@@ -139,11 +145,15 @@ public Handler handler() {
         }
         switch (documentation.group()) {
             case "module", "server" -> {}
-            case "generic" -> categories.add("keyspace"); case "transactions" -> categories.add("transaction");
+            case "generic" -> categories.add("keyspace");
+            case "transactions" -> categories.add("transaction");
             default -> categories.add(documentation.group().replace("-", ""));
         }
         categories.add(flags.contains(CommandFlag.FAST) ? "fast" : "slow");
-        if (flags.contains(CommandFlag.BLOCKING)) { categories.add("blocking"); } return categories;
+        if (flags.contains(CommandFlag.BLOCKING)) {
+            categories.add("blocking");
+        }
+        return categories;
     }
 
     public boolean acceptsWordCount(int words) {

@@ -32,7 +32,8 @@ final class CommandDeclaration implements CommandBuilder {
 
     private String summary = "";
     private Command.@Nullable Prefetch<?> prefetch;
-    private String event; private boolean completed;
+    private String event;
+    private boolean completed;
 
     CommandDeclaration(String name, String module, String group, Consumer<Command> completion) {
         if (!NAME.matcher(name).matches()) {
@@ -44,7 +45,8 @@ final class CommandDeclaration implements CommandBuilder {
         this.name = name;
         this.module = module;
         this.group = group;
-        this.completion = completion; this.event = name.toLowerCase(Locale.ROOT).replace(' ', '-');
+        this.completion = completion;
+        this.event = name.toLowerCase(Locale.ROOT).replace(' ', '-');
     }
 
     @Override
@@ -92,10 +94,13 @@ final class CommandDeclaration implements CommandBuilder {
     }
 
     @Override
-    public CommandBuilder event(String eventName) { event = eventName; return this; }
+    public CommandBuilder event(String eventName) {
+        event = eventName;
+        return this;
+    }
 
-@Override
-public CommandBuilder flags(CommandFlag... added) {
+    @Override
+    public CommandBuilder flags(CommandFlag... added) {
         flags.addAll(List.of(added));
         return this;
     }
@@ -114,7 +119,10 @@ public CommandBuilder flags(CommandFlag... added) {
                     name.toLowerCase(Locale.ROOT).replace(' ', '|'),
                     new Command.Documentation(module, group, summary, List.copyOf(arguments)),
                     Collections.unmodifiableSet(flags.clone()),
-                    checkedIntegers, prefetch, event, handler));
+                    checkedIntegers,
+                    prefetch,
+                    event,
+                    handler));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("command '" + name + "' is invalid: " + e.getMessage(), e);
         }

@@ -31,7 +31,8 @@ final class Containers {
                 new Command.Documentation(first.module(), first.group(), summary, arguments),
                 Set.of(),
                 List.of(),
-                null, "",
+                null,
+                "",
                 handler);
     }
 
@@ -46,7 +47,8 @@ final class Containers {
                         new Command.Documentation(parent.module(), parent.group(), "Shows this help.", List.of()),
                         Set.of(),
                         List.of(),
-                        null, "",
+                        null,
+                        "",
                         handler));
         return table;
     }

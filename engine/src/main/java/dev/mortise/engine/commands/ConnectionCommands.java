@@ -1,14 +1,13 @@
 package dev.mortise.engine.commands;
 
 import static dev.mortise.api.CommandFlag.ADMIN;
-import dev.mortise.api.Numbers;
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.engine.EngineCall.handler;
 
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
-import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.Numbers;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Reply;
 import dev.mortise.engine.EngineCall;
@@ -60,27 +59,39 @@ final class ConnectionCommands {
                 .syntax("<LIB-NAME libname|LIB-VER libver>")
                 .summary("Records which client library the connection uses.")
                 .run(handler(ConnectionCommands::setInfo));
-registry.command("CLIENT UNBLOCK").syntax("client-id:integer [TIMEOUT|ERROR]").flags(ADMIN).summary("Ends another connection's blocked command.").run(handler(ConnectionCommands::unblock));
+        registry.command("CLIENT UNBLOCK")
+                .syntax("client-id:integer [TIMEOUT|ERROR]")
+                .flags(ADMIN)
+                .summary("Ends another connection's blocked command.")
+                .run(handler(ConnectionCommands::unblock));
     }
 
     private static void ping(EngineCall call) {
-    if (call.args().remaining() > 1) { throw CommandException.wrongArity("ping"); }
-    if (call.session().onlyListens()) {
-        call.reply().array(2);
-        call.reply().text("pong");
-        call.reply().bulk(call.args().hasNext() ? call.args().next() : Bytes.EMPTY);
-    } else if (call.args().hasNext()) { call.reply().bulk(call.args().next()); } else { call.reply().status("PONG"); }
-}
+        if (call.args().remaining() > 1) {
+            throw CommandException.wrongArity("ping");
+        }
+        if (call.session().onlyListens()) {
+            call.reply().array(2);
+            call.reply().text("pong");
+            call.reply().bulk(call.args().hasNext() ? call.args().next() : Bytes.EMPTY);
+        } else if (call.args().hasNext()) {
+            call.reply().bulk(call.args().next());
+        } else {
+            call.reply().status("PONG");
+        }
+    }
 
-private static void unblock(EngineCall call) {
-    Arguments args = call.args();
-    Bytes id = args.next();
-    boolean withError = args.nextIs("ERROR");
-    if (!withError && args.hasNext() && !args.nextIs("TIMEOUT")) { throw new CommandException("ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR"); }
-    args.expectEnd();
-    String error = withError ? "UNBLOCKED client unblocked via CLIENT UNBLOCK" : null;
-    call.reply().integer(call.engine().waiters().unblock(Numbers.parseLong(id), error));
-}
+    private static void unblock(EngineCall call) {
+        Arguments args = call.args();
+        Bytes id = args.next();
+        boolean withError = args.nextIs("ERROR");
+        if (!withError && args.hasNext() && !args.nextIs("TIMEOUT")) {
+            throw new CommandException("ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR");
+        }
+        args.expectEnd();
+        String error = withError ? "UNBLOCKED client unblocked via CLIENT UNBLOCK" : null;
+        call.reply().integer(call.engine().waiters().unblock(Numbers.parseLong(id), error));
+    }
 
     private static void hello(EngineCall call) {
         Arguments args = call.args();
@@ -114,7 +125,8 @@ private static void unblock(EngineCall call) {
     }
 
     private static void describeServer(EngineCall call) {
-        Reply reply = call.startReply(); reply.map(7);
+        Reply reply = call.startReply();
+        reply.map(7);
         Replies.field(reply, "server", "redis");
         Replies.field(reply, "version", InfoCommands.REDIS_VERSION);
         Replies.field(reply, "proto", call.session().protocol());
@@ -133,7 +145,10 @@ private static void unblock(EngineCall call) {
     private static void reset(EngineCall call) {
         call.session().select(0);
         call.session().attributes().remove(NAME);
-        call.transaction().discard(); call.engine().channels().unsubscribeAll(call.session().subscriber()); call.session().setProtocol(2); call.startReply().status("RESET");
+        call.transaction().discard();
+        call.engine().channels().unsubscribeAll(call.session().subscriber());
+        call.session().setProtocol(2);
+        call.startReply().status("RESET");
     }
 
     private static void setName(EngineCall call) {

@@ -1,7 +1,5 @@
 package dev.mortise.engine.commands;
 
-import java.util.stream.IntStream;
-import dev.mortise.engine.keyspace.Keyspace;
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.api.CommandFlag.SHRINKS;
 import static dev.mortise.engine.EngineCall.handler;
@@ -10,6 +8,8 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Registry;
 import dev.mortise.engine.EngineCall;
+import dev.mortise.engine.keyspace.Keyspace;
+import java.util.stream.IntStream;
 
 /** Commands on whole databases. */
 final class DatabaseCommands {
@@ -74,13 +74,16 @@ final class DatabaseCommands {
     private static void flushAll(EngineCall call) {
         readFlushMode(call.args());
         Keyspace keyspace = call.engine().keyspace();
-IntStream.range(0, keyspace.databaseCount()).filter(number -> number == 0 || keyspace.database(number).size() > 0).forEach(number -> flush(call, number));
-call.replyWhenDone(call.engine().flushedAll()); }
+        IntStream.range(0, keyspace.databaseCount())
+                .filter(number -> number == 0 || keyspace.database(number).size() > 0)
+                .forEach(number -> flush(call, number));
+        call.replyWhenDone(call.engine().flushedAll());
+    }
 
-private static void flush(EngineCall call, int number) {
-    call.engine().keyChanges().beforeReplacing(number, number);
-    call.databaseChanged(call.engine().keyspace().flush(number));
-}
+    private static void flush(EngineCall call, int number) {
+        call.engine().keyChanges().beforeReplacing(number, number);
+        call.databaseChanged(call.engine().keyspace().flush(number));
+    }
 
     /** The modes do not differ: a flush swaps the tables, and the collector frees the old ones in the background. */
     private static void readFlushMode(Arguments args) {
@@ -92,8 +95,10 @@ private static void flush(EngineCall call, int number) {
     private static void swap(EngineCall call) {
         int first = nextIndex(call.args(), "ERR invalid first DB index");
         int second = nextIndex(call.args(), "ERR invalid second DB index");
-        if (existing(call, first) != existing(call, second)) { call.engine().keyChanges().beforeReplacing(first, second); }
-call.engine().keyspace().swap(first, second);
+        if (existing(call, first) != existing(call, second)) {
+            call.engine().keyChanges().beforeReplacing(first, second);
+        }
+        call.engine().keyspace().swap(first, second);
         call.databaseChanged(1);
         call.reply().ok();
     }

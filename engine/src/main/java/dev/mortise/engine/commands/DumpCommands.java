@@ -63,8 +63,10 @@ final class DumpCommands {
         }
         long deadline =
                 ttl == 0 ? Keys.NO_DEADLINE : (options.absolute() ? Expiry.PXAT : Expiry.PX).deadline(call, ttl);
-        if (deadline == Keys.NO_DEADLINE || deadline > call.keys().now()) { call.events().announceOnly("restore", call.session().database(), key); }
-put(call.keys(), key, load(call.engine().dumper(), payload), deadline);
+        if (deadline == Keys.NO_DEADLINE || deadline > call.keys().now()) {
+            call.events().announceOnly("restore", call.session().database(), key);
+        }
+        put(call.keys(), key, load(call.engine().dumper(), payload), deadline);
         RedisObject object = call.keys().find(key);
         if (object != null && options.idleSeconds() != ABSENT) {
             object.setIdleSeconds(call.keys().now(), options.idleSeconds());

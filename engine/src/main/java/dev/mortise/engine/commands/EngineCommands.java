@@ -16,7 +16,9 @@ public final class EngineCommands {
         ObjectCommands.register(generic);
         DumpCommands.register(generic);
         ConnectionCommands.register(server.group("connection"));
-        TransactionCommands.register(server.group("transactions")); PubSubCommands.register(server.group("pubsub"), engine.channels()); DatabaseCommands.register(server);
+        TransactionCommands.register(server.group("transactions"));
+        PubSubCommands.register(server.group("pubsub"), engine.channels());
+        DatabaseCommands.register(server);
         CommandCommands.register(server);
         ConfigCommands.register(server);
         InfoCommands.register(server, engine);

@@ -46,7 +46,8 @@ final class InfoCommands {
             info.add("redis_mode", "standalone");
         });
         // No command blocks.
-        registry.info("clients", info -> info.add("blocked_clients", engine.waiters().count()));
+        registry.info(
+                "clients", info -> info.add("blocked_clients", engine.waiters().count()));
         registry.info("stats", engine.statistics()::describeTotals);
         registry.info("commandstats", engine.statistics()::describeCommands);
         registry.info("errorstats", engine.statistics()::describeErrors);

@@ -111,11 +111,12 @@ final class KeyCommands {
             throw new CommandException("ERR no such key");
         }
         call.events().announceOnly("rename_from", call.session().database(), source);
-boolean renamed =
+        boolean renamed =
                 !source.equals(target) && share(call, source, call.session().database(), target, replace);
         if (renamed) {
-call.events().announceOnly("rename_to", call.session().database(), target);
-call.keys().delete(source); }
+            call.events().announceOnly("rename_to", call.session().database(), target);
+            call.keys().delete(source);
+        }
         if (replace) {
             call.reply().ok();
         } else {
@@ -138,15 +139,17 @@ call.keys().delete(source); }
                 throw CommandException.syntax();
             }
         }
-        call.events().announceOnly("copy_to", database, target); call.reply().integer(share(call, source, database, target, replace));
+        call.events().announceOnly("copy_to", database, target);
+        call.reply().integer(share(call, source, database, target, replace));
     }
 
     private static void move(EngineCall call) {
         Bytes key = call.args().next();
         int database = DatabaseCommands.nextDatabase(call);
-call.events().announceOnly("move_from", call.session().database(), key); call.events().announceOnly("move_to", database, key);
-call.reply().integer(share(call, key, database, key, false)
-                        && call.keys().delete(key));
+        call.events().announceOnly("move_from", call.session().database(), key);
+        call.events().announceOnly("move_to", database, key);
+        call.reply()
+                .integer(share(call, key, database, key, false) && call.keys().delete(key));
     }
 
     /** Gives the target the source's value and deadline, and returns whether it did. An object is copied at the first write. */

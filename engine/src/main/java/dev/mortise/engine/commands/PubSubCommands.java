@@ -1,21 +1,22 @@
 package dev.mortise.engine.commands;
 
-import java.util.Set;
-import dev.mortise.engine.pubsub.Channels;
-import dev.mortise.api.Bytes;
-import dev.mortise.api.Registry;
-import dev.mortise.engine.pubsub.Subscriber;
-import java.util.Locale;
 import static dev.mortise.api.CommandFlag.FAST;
-import dev.mortise.api.CommandException;
-import dev.mortise.api.Reply;
-import dev.mortise.api.Call;
-import dev.mortise.engine.pubsub.Scope;
-import dev.mortise.engine.EngineCall;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.mortise.api.Glob;
 import static dev.mortise.engine.EngineCall.handler;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.Call;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.Glob;
+import dev.mortise.api.Registry;
+import dev.mortise.api.Reply;
+import dev.mortise.engine.EngineCall;
+import dev.mortise.engine.pubsub.Channels;
+import dev.mortise.engine.pubsub.Scope;
+import dev.mortise.engine.pubsub.Subscriber;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Subscribing and publishing. */
 final class PubSubCommands {
@@ -27,7 +28,8 @@ final class PubSubCommands {
         registerSubscribing(registry, Scope.SHARD, "shardchannel", "shard channels");
         registerPublishing(registry, channels, Scope.CHANNEL, "", "channel");
         registerPublishing(registry, channels, Scope.SHARD, "SHARD", "shard channel");
-        registry.command("PUBSUB NUMPAT").summary("Counts the patterns that have subscribers.")
+        registry.command("PUBSUB NUMPAT")
+                .summary("Counts the patterns that have subscribers.")
                 .run(call -> call.reply().integer(channels.names(Scope.PATTERN).size()));
         registry.info("stats", info -> {
             info.add("pubsub_channels", channels.names(Scope.CHANNEL).size());
@@ -37,16 +39,33 @@ final class PubSubCommands {
     }
 
     private static void registerSubscribing(Registry registry, Scope scope, String argument, String what) {
-        registry.command(scope.word("subscribe")).strings(argument).summary("Listens to " + what + ".").run(handler(call -> subscribe(call, scope)));
-        registry.command(scope.word("unsubscribe")).syntax("[" + argument + "...]").summary("Stops listening to " + what + ".").run(handler(call -> unsubscribe(call, scope)));
+        registry.command(scope.word("subscribe"))
+                .strings(argument)
+                .summary("Listens to " + what + ".")
+                .run(handler(call -> subscribe(call, scope)));
+        registry.command(scope.word("unsubscribe"))
+                .syntax("[" + argument + "...]")
+                .summary("Stops listening to " + what + ".")
+                .run(handler(call -> unsubscribe(call, scope)));
     }
 
-    private static void registerPublishing(Registry registry, Channels channels, Scope scope, String prefix, String what) {
-        registry.command(scope.word("publish")).string("channel").string("message").flags(FAST).summary("Sends a message to the subscribers of a " + what + ".")
-                .run(call -> call.reply().integer(channels.publish(scope, call.args().next(), call.args().next())));
-        registry.command("PUBSUB " + prefix + "CHANNELS").syntax("[pattern:pattern]").summary("Lists each " + what + " that has subscribers.")
+    private static void registerPublishing(
+            Registry registry, Channels channels, Scope scope, String prefix, String what) {
+        registry.command(scope.word("publish"))
+                .string("channel")
+                .string("message")
+                .flags(FAST)
+                .summary("Sends a message to the subscribers of a " + what + ".")
+                .run(call -> call.reply()
+                        .integer(channels.publish(
+                                scope, call.args().next(), call.args().next())));
+        registry.command("PUBSUB " + prefix + "CHANNELS")
+                .syntax("[pattern:pattern]")
+                .summary("Lists each " + what + " that has subscribers.")
                 .run(call -> list(call, channels.names(scope)));
-        registry.command("PUBSUB " + prefix + "NUMSUB").syntax("[channel...]").summary("Counts the subscribers of each " + what + ".")
+        registry.command("PUBSUB " + prefix + "NUMSUB")
+                .syntax("[channel...]")
+                .summary("Counts the subscribers of each " + what + ".")
                 .run(call -> countSubscribers(call, channels, scope));
     }
 
@@ -60,7 +79,9 @@ final class PubSubCommands {
 
     private static void unsubscribe(EngineCall call, Scope scope) {
         Subscriber subscriber = call.session().subscriber();
-        List<Bytes> names = call.args().hasNext() ? call.args().next(call.args().remaining()) : List.copyOf(subscriber.names(scope));
+        List<Bytes> names = call.args().hasNext()
+                ? call.args().next(call.args().remaining())
+                : List.copyOf(subscriber.names(scope));
         for (Bytes name : names) {
             call.engine().channels().unsubscribe(subscriber, scope, name);
             confirm(call, scope, name);
@@ -82,7 +103,8 @@ final class PubSubCommands {
     private static void list(Call call, Set<Bytes> names) {
         if (call.args().remaining() > 1) {
             String subcommand = call.args().command().replaceFirst(".*\\|", "").toUpperCase(Locale.ROOT);
-            throw new CommandException("ERR unknown subcommand or wrong number of arguments for '" + subcommand + "'. Try PUBSUB HELP.");
+            throw new CommandException(
+                    "ERR unknown subcommand or wrong number of arguments for '" + subcommand + "'. Try PUBSUB HELP.");
         }
         Bytes pattern = call.args().hasNext() ? call.args().next() : Bytes.of("*");
         call.reply().beginArray();

@@ -1,23 +1,39 @@
 package dev.mortise.engine.commands;
 
-import java.util.Locale;
 import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.engine.EngineCall.handler;
+
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Registry;
 import dev.mortise.engine.EngineCall;
 import dev.mortise.engine.Transaction;
-import static dev.mortise.engine.EngineCall.handler;
+import java.util.Locale;
 
 /** {@code MULTI} and what goes with it. */
 final class TransactionCommands {
     private TransactionCommands() {}
 
     static void register(Registry registry) {
-        registry.command("MULTI").flags(FAST).summary("Starts to queue commands.").run(handler(TransactionCommands::multi));
-        registry.command("EXEC").summary("Runs the queued commands as one, unless a watched key has changed.").run(handler(call -> opened(call).execute(call)));
-        registry.command("DISCARD").flags(FAST).summary("Drops the queued commands.").run(handler(TransactionCommands::discard));
-        registry.command("WATCH").keys("key").flags(FAST).summary("Makes the next EXEC depend on keys staying as they are.").run(handler(TransactionCommands::watch));
-        registry.command("UNWATCH").flags(FAST).summary("Forgets the watched keys.").run(handler(TransactionCommands::unwatch));
+        registry.command("MULTI")
+                .flags(FAST)
+                .summary("Starts to queue commands.")
+                .run(handler(TransactionCommands::multi));
+        registry.command("EXEC")
+                .summary("Runs the queued commands as one, unless a watched key has changed.")
+                .run(handler(call -> opened(call).execute(call)));
+        registry.command("DISCARD")
+                .flags(FAST)
+                .summary("Drops the queued commands.")
+                .run(handler(TransactionCommands::discard));
+        registry.command("WATCH")
+                .keys("key")
+                .flags(FAST)
+                .summary("Makes the next EXEC depend on keys staying as they are.")
+                .run(handler(TransactionCommands::watch));
+        registry.command("UNWATCH")
+                .flags(FAST)
+                .summary("Forgets the watched keys.")
+                .run(handler(TransactionCommands::unwatch));
     }
 
     private static void multi(EngineCall call) {

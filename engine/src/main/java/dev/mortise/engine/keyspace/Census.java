@@ -1,11 +1,10 @@
 package dev.mortise.engine.keyspace;
 
+import dev.mortise.api.spi.ValueKind;
 import java.util.Arrays;
 import java.util.Set;
-import java.util.stream.IntStream;
-import dev.mortise.api.spi.ValueKind;
 import java.util.stream.Collectors;
-
+import java.util.stream.IntStream;
 
 /** Counts a database's keys by kind, since a file's header depends on what will follow it. */
 final class Census {

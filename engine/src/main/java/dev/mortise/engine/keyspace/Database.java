@@ -1,18 +1,18 @@
 package dev.mortise.engine.keyspace;
 
-import java.util.Set;
-import dev.mortise.api.spi.ValueKind;
-import java.util.ArrayList;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Keys;
 import dev.mortise.api.spi.TypedValue;
+import dev.mortise.api.spi.ValueKind;
 import dev.mortise.structures.BlockArena;
 import dev.mortise.structures.HashIndex;
 import dev.mortise.structures.SeededHash;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
@@ -29,7 +29,8 @@ public final class Database {
     private final HashIndex index = new HashIndex();
     private final BlockArena arena = new BlockArena();
     private final Deadlines deadlines = new Deadlines();
-    private final Census census = new Census(); private final HandleTable handles;
+    private final Census census = new Census();
+    private final HandleTable handles;
     private final TypeTable types;
     private final ValueLedger ledger;
     private long reportedCapacity;
@@ -104,9 +105,13 @@ public final class Database {
         if (deadline != Keys.NO_DEADLINE) {
             deadlines.add(BlockArena.pageNumber(address), deadline);
         }
-        if (contents.hasPartDeadlines()) { deadlines.note(BlockArena.pageNumber(address), contents.partDeadline()); }
-census.add(contents);
-if (old == null) { index.add(hash, address); } else {
+        if (contents.hasPartDeadlines()) {
+            deadlines.note(BlockArena.pageNumber(address), contents.partDeadline());
+        }
+        census.add(contents);
+        if (old == null) {
+            index.add(hash, address);
+        } else {
             forget(old, keepsObject);
         }
         byte[] page = arena.array(address);
@@ -142,7 +147,8 @@ if (old == null) { index.add(hash, address); } else {
         reportMemory();
     }
 
-    private void forget(RedisObject object, boolean keepsObject) { census.remove(object);
+    private void forget(RedisObject object, boolean keepsObject) {
+        census.remove(object);
         if (!object.isInline() && !keepsObject) {
             handles.remove(object.handle());
         }
@@ -185,9 +191,12 @@ if (old == null) { index.add(hash, address); } else {
     /** What another record needs to have the same value. An object is shared, not copied. */
     public Contents contents(RedisObject object) {
         Bytes inline = object.isInline() ? object.payload().copy() : null;
-        return new Contents(object.typeTag(), object.encodingTag(), inline, shared(object), nextPartDeadline(object)); }
+        return new Contents(object.typeTag(), object.encodingTag(), inline, shared(object), nextPartDeadline(object));
+    }
 
-public long nextPartDeadline(RedisObject object) { return object.hasPartDeadlines() ? value(object).nextPartDeadline() : Keys.NO_DEADLINE; }
+    public long nextPartDeadline(RedisObject object) {
+        return object.hasPartDeadlines() ? value(object).nextPartDeadline() : Keys.NO_DEADLINE;
+    }
 
     /** Visits records as {@link HashIndex#scan} does. The visitor must not change the database. */
     public long scan(long cursor, int count, Consumer<RedisObject> visitor) {
@@ -199,25 +208,35 @@ public long nextPartDeadline(RedisObject object) { return object.hasPartDeadline
     }
 
     /**
- * Passes the records of one page that have expired, or have expired parts, to the visitor, which must remove or replace them.
- *
- * @return false if no page holds one
- */
-public boolean sweepNextPage(long now, Consumer<RedisObject> due) {
-    int page = deadlines.takeDuePage(now);
-    if (page == Deadlines.NO_PAGE) { return false; }
-    List<RedisObject> found = new ArrayList<>();
-    arena.forEachBlock(page, address -> {
-        RedisObject object = objectAt(address);
-        // As unsigned, no deadline is the latest.
-        long next = Long.compareUnsigned(object.deadline(), nextPartDeadline(object)) < 0 ? object.deadline() : nextPartDeadline(object);
-        if (next != Keys.NO_DEADLINE && next < now) { found.add(object); } else if (next != Keys.NO_DEADLINE) { deadlines.note(page, next); }
-    });
-    found.forEach(due);
-    return true;
-}
+     * Passes the records of one page that have expired, or have expired parts, to the visitor, which must remove or replace them.
+     *
+     * @return false if no page holds one
+     */
+    public boolean sweepNextPage(long now, Consumer<RedisObject> due) {
+        int page = deadlines.takeDuePage(now);
+        if (page == Deadlines.NO_PAGE) {
+            return false;
+        }
+        List<RedisObject> found = new ArrayList<>();
+        arena.forEachBlock(page, address -> {
+            RedisObject object = objectAt(address);
+            // As unsigned, no deadline is the latest.
+            long next = Long.compareUnsigned(object.deadline(), nextPartDeadline(object)) < 0
+                    ? object.deadline()
+                    : nextPartDeadline(object);
+            if (next != Keys.NO_DEADLINE && next < now) {
+                found.add(object);
+            } else if (next != Keys.NO_DEADLINE) {
+                deadlines.note(page, next);
+            }
+        });
+        found.forEach(due);
+        return true;
+    }
 
-Set<ValueKind> kinds() { return census.kinds(types); }
+    Set<ValueKind> kinds() {
+        return census.kinds(types);
+    }
 
     public long size() {
         return index.size();

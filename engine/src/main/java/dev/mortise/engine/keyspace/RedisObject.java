@@ -25,7 +25,8 @@ public final class RedisObject {
     private static final long HAS_HANDLE = 1 << 11;
     private static final long HAS_DEADLINE = 1 << 12;
     private static final long CAPTURED = 1 << 13;
-    private static final long HAS_PART_DEADLINES = 1 << 14; private static final int CLOCK_SHIFT = 16;
+    private static final long HAS_PART_DEADLINES = 1 << 14;
+    private static final int CLOCK_SHIFT = 16;
     private static final long CLOCK_MASK = (1 << 24) - 1;
     private static final int KEY_LENGTH_SHIFT = 40;
     private static final int PAYLOAD_LENGTH_SHIFT = 48;
@@ -72,7 +73,8 @@ public final class RedisObject {
         int payloadStart = offset + keyStart(keyLength) + keyLength;
         long header = contents.typeTag()
                 | (long) contents.encodingTag() << ENCODING_SHIFT
-                | (captured ? CAPTURED : 0) | (contents.hasPartDeadlines() ? HAS_PART_DEADLINES : 0)
+                | (captured ? CAPTURED : 0)
+                | (contents.hasPartDeadlines() ? HAS_PART_DEADLINES : 0)
                 | clock(now) << CLOCK_SHIFT
                 | (long) Math.min(keyLength, LONG_KEY) << KEY_LENGTH_SHIFT
                 | (long) contents.payloadLength() << PAYLOAD_LENGTH_SHIFT;
@@ -110,12 +112,16 @@ public final class RedisObject {
         return (header & HAS_DEADLINE) != 0;
     }
 
-    public boolean hasPartDeadlines() { return (header & HAS_PART_DEADLINES) != 0; }
+    public boolean hasPartDeadlines() {
+        return (header & HAS_PART_DEADLINES) != 0;
+    }
 
-/** Whether time alone can change the key. */
-public boolean isPerishable() { return (header & (HAS_DEADLINE | HAS_PART_DEADLINES)) != 0; }
+    /** Whether time alone can change the key. */
+    public boolean isPerishable() {
+        return (header & (HAS_DEADLINE | HAS_PART_DEADLINES)) != 0;
+    }
 
-public long deadline() {
+    public long deadline() {
         return hasDeadline() ? LittleEndian.getLong(page, payloadStart() + payloadLength()) : Keys.NO_DEADLINE;
     }
 

@@ -1,12 +1,12 @@
 package dev.mortise.engine.keyspace;
 
-import java.util.Set;
-import java.util.HashSet;
-import dev.mortise.api.spi.ValueKind;
 import dev.mortise.api.spi.StoredKey;
+import dev.mortise.api.spi.ValueKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,8 @@ public final class Snapshot implements AutoCloseable {
     private final ArrayDeque<Capture> captures = new ArrayDeque<>();
     private final List<Size> sizes = new ArrayList<>();
     private CapturedRecords.@Nullable Chunk current;
-    private final Set<ValueKind> kinds = new HashSet<>(); private boolean closed;
+    private final Set<ValueKind> kinds = new HashSet<>();
+    private boolean closed;
 
     /** How many keys a database that is not empty had at the cut. */
     public record Size(int database, long keys, long keysWithDeadline) {}
@@ -37,7 +38,8 @@ public final class Snapshot implements AutoCloseable {
             Database database = keyspace.database(number);
             if (database.size() > 0) {
                 captures.add(new Capture(database, number, records));
-                database.startCapture(captures.getLast()); kinds.addAll(database.kinds());
+                database.startCapture(captures.getLast());
+                kinds.addAll(database.kinds());
                 sizes.add(new Size(number, database.size(), database.keysWithDeadline()));
             }
         }
@@ -47,9 +49,11 @@ public final class Snapshot implements AutoCloseable {
         return sizes;
     }
 
-    public Set<ValueKind> kinds() { return kinds; }
+    public Set<ValueKind> kinds() {
+        return kinds;
+    }
 
-/** Passes every key to the sink, which runs outside the lock. */
+    /** Passes every key to the sink, which runs outside the lock. */
     public void forEach(Consumer<StoredKey> sink) {
         boolean more = true;
         while (more) {

@@ -1,16 +1,16 @@
 package dev.mortise.engine.pubsub;
 
-import java.util.stream.Stream;
-import java.util.Set;
-import dev.mortise.api.Bytes;
-import java.util.Map;
-import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNull;
-import java.util.LinkedHashSet;
-import java.util.EnumMap;
-import java.util.List;
-import dev.mortise.api.Glob;
 
+import dev.mortise.api.Bytes;
+import dev.mortise.api.Glob;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Who has subscribed to what. */
 public final class Channels {

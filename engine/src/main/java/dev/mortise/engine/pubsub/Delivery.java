@@ -1,10 +1,9 @@
 package dev.mortise.engine.pubsub;
 
-import java.util.stream.Stream;
-import dev.mortise.api.Reply;
 import dev.mortise.api.Bytes;
+import dev.mortise.api.Reply;
 import java.util.List;
-
+import java.util.stream.Stream;
 
 /**
  * A message on its way to the subscribers of one name.
@@ -13,7 +12,9 @@ import java.util.List;
  */
 public record Delivery(Scope scope, Bytes subscribed, Bytes channel, Bytes payload) {
     private static final int OVERHEAD = 64;
-    private static final List<Bytes> LABELS = Stream.of(Scope.values()).map(scope -> Bytes.of(scope.word("message"))).toList();
+    private static final List<Bytes> LABELS = Stream.of(Scope.values())
+            .map(scope -> Bytes.of(scope.word("message")))
+            .toList();
 
     long memory() {
         return (long) OVERHEAD + channel.length() + payload.length();

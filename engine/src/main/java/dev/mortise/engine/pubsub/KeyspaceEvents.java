@@ -1,13 +1,13 @@
 package dev.mortise.engine.pubsub;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import java.util.stream.Collectors;
+import java.util.Arrays;
 import java.util.function.Supplier;
-
+import java.util.stream.Collectors;
 
 /** Publishes what happens to keys, for the classes of events that {@code notify-keyspace-events} names by their letters. */
 public final class KeyspaceEvents {
@@ -32,7 +32,8 @@ public final class KeyspaceEvents {
 
     public KeyspaceEvents(Registry registry, Channels channels) {
         this.channels = channels;
-        enabled = registry.setting(Setting.of("notify-keyspace-events", "", KeyspaceEvents::parse, letters -> letters.replace(USUAL, "A")));
+        enabled = registry.setting(Setting.of(
+                "notify-keyspace-events", "", KeyspaceEvents::parse, letters -> letters.replace(USUAL, "A")));
     }
 
     private static String parse(String text) {
@@ -40,7 +41,10 @@ public final class KeyspaceEvents {
         if (!wanted.chars().allMatch(letter -> LETTERS.indexOf(letter) >= 0)) {
             throw new IllegalArgumentException("Invalid event class character. Use 'Ag$lshzxeKEtmdnoc'.");
         }
-        return LETTERS.chars().filter(letter -> wanted.indexOf(letter) >= 0).mapToObj(Character::toString).collect(Collectors.joining());
+        return LETTERS.chars()
+                .filter(letter -> wanted.indexOf(letter) >= 0)
+                .mapToObj(Character::toString)
+                .collect(Collectors.joining());
     }
 
     public boolean isOn() {

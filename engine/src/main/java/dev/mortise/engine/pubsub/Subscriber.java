@@ -1,14 +1,13 @@
 package dev.mortise.engine.pubsub;
 
-import java.util.Set;
-import java.util.ArrayDeque;
 import dev.mortise.api.Bytes;
-import java.util.Map;
+import java.util.ArrayDeque;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-
 
 /** One client's subscriptions, and the messages that it has not taken yet. */
 public final class Subscriber {
@@ -43,7 +42,8 @@ public final class Subscriber {
     }
 
     boolean add(Scope scope, Bytes name) {
-        boolean added = names.computeIfAbsent(scope, absent -> new LinkedHashSet<>()).add(name);
+        boolean added =
+                names.computeIfAbsent(scope, absent -> new LinkedHashSet<>()).add(name);
         subscriptionCount += added ? 1 : 0;
         return added;
     }

@@ -1,12 +1,11 @@
 package dev.mortise.server.net;
 
-import dev.mortise.engine.Transaction;
-import dev.mortise.engine.LateReply;
-import dev.mortise.api.Reply;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.Batch;
+import dev.mortise.engine.LateReply;
 import dev.mortise.engine.Outcome;
 import dev.mortise.engine.Session;
+import dev.mortise.engine.Transaction;
 import dev.mortise.resp.ProtocolException;
 import dev.mortise.resp.RequestParser;
 import dev.mortise.resp.RespWriter;
@@ -19,7 +18,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,14 +52,23 @@ final class Connection extends ChannelInboundHandlerAdapter {
         this.session = session;
         this.turn = turn;
         this.outbox = new Outbox(channel, turn);
-        this.batch = new Batch(session, new Transaction(session)); session.mixMessagesIn(this::wakeUp); }
+        this.batch = new Batch(session, new Transaction(session));
+        session.mixMessagesIn(this::wakeUp);
+    }
 
-private void wakeUp() {
-    if (channel.eventLoop().inEventLoop()) { runLater(); } else { channel.eventLoop().execute(this::runLater); }
-}
+    private void wakeUp() {
+        if (channel.eventLoop().inEventLoop()) {
+            runLater();
+        } else {
+            channel.eventLoop().execute(this::runLater);
+        }
+    }
 
-@Override
-public void channelInactive(ChannelHandlerContext context) { endInput(); runLater(); }
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        endInput();
+        runLater();
+    }
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
@@ -91,13 +98,18 @@ public void channelInactive(ChannelHandlerContext context) { endInput(); runLate
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         if (event instanceof ChannelInputShutdownEvent) {
-            endInput(); run(); } }
+            endInput();
+            run();
+        }
+    }
 
-/** A client that has left must not be served: it would take an element with it. */
-private void endInput() {
-    inputEnded = true;
-    if (awaitsReply && session.stopWaiting()) { close(); }
-}
+    /** A client that has left must not be served: it would take an element with it. */
+    private void endInput() {
+        inputEnded = true;
+        if (awaitsReply && session.stopWaiting()) {
+            close();
+        }
+    }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
@@ -129,7 +141,11 @@ private void endInput() {
 
     /** Runs all the requests that can run now. */
     void run() {
-        try { if (session.subscriber().hasMessages() && !closing) { sendMessages(); } while (mayRun() && refill()) {
+        try {
+            if (session.subscriber().hasMessages() && !closing) {
+                sendMessages();
+            }
+            while (mayRun() && refill()) {
                 RespWriter out = turn.scratch();
                 Outcome outcome = session.execute(batch, out);
                 outbox.add(out, outcome.logPosition(), outcome.writeReplies());
@@ -144,34 +160,41 @@ private void endInput() {
     }
 
     /** A publisher cannot be made to wait, so a subscriber that does not read has to go. */
-private void sendMessages() {
-    if (session.subscriber().hasOverflowed() || (channel.isActive() && !channel.isWritable())) {
-        LOG.warn("Closing the connection from {}: it does not read its messages", channel.remoteAddress());
-        closeAtOnce();
-    } else {
-        RespWriter out = turn.scratch();
-        outbox.add(out, session.takeMessages(out), null);
+    private void sendMessages() {
+        if (session.subscriber().hasOverflowed() || (channel.isActive() && !channel.isWritable())) {
+            LOG.warn("Closing the connection from {}: it does not read its messages", channel.remoteAddress());
+            closeAtOnce();
+        } else {
+            RespWriter out = turn.scratch();
+            outbox.add(out, session.takeMessages(out), null);
+        }
     }
-}
 
-private boolean mayRun() {
+    private boolean mayRun() {
         return !closing && !awaitsReply && (channel.isWritable() || !channel.isActive());
     }
 
     private void follow(Outcome outcome) {
         CompletableFuture<LateReply> laterReply = outcome.laterReply();
-if (laterReply != null) {
-    awaitsReply = true;
-    laterReply.thenAcceptAsync(this::resume, channel.eventLoop());
-    if (inputEnded) { endInput(); }
-} else if (outcome.closes()) { close(); } }
+        if (laterReply != null) {
+            awaitsReply = true;
+            laterReply.thenAcceptAsync(this::resume, channel.eventLoop());
+            if (inputEnded) {
+                endInput();
+            }
+        } else if (outcome.closes()) {
+            close();
+        }
+    }
 
-private void resume(LateReply late) {
-    RespWriter out = (RespWriter) late.reply();
-    if (!closing) { outbox.add(out, late.logPosition(), late.logged() ? new Outcome.Span(0, out.position(), 1, null) : null); }
-    awaitsReply = false;
-    runLater();
-}
+    private void resume(LateReply late) {
+        RespWriter out = (RespWriter) late.reply();
+        if (!closing) {
+            outbox.add(out, late.logPosition(), late.logged() ? new Outcome.Span(0, out.position(), 1, null) : null);
+        }
+        awaitsReply = false;
+        runLater();
+    }
 
     /** Returns whether the batch has a request to run. */
     private boolean refill() {
@@ -211,21 +234,30 @@ private void resume(LateReply late) {
     private void closeIfEnded() {
         String error = protocolError;
         if (error != null) {
-            RespWriter out = turn.scratch(); out.startReply(session.protocol()); out.error("ERR Protocol error: " + error); outbox.add(out, 0, null); }
+            RespWriter out = turn.scratch();
+            out.startReply(session.protocol());
+            out.error("ERR Protocol error: " + error);
+            outbox.add(out, 0, null);
+        }
         if (error != null || inputEnded) {
             close();
         }
     }
 
-    
-
     private void close() {
-        closing = true; session.close(); outbox.closeWhenSent();
+        closing = true;
+        session.close();
+        outbox.closeWhenSent();
     }
 
     private void abort(Throwable cause) {
-        LOG.error("Closing the connection from {}", channel.remoteAddress(), cause); closeAtOnce(); }
+        LOG.error("Closing the connection from {}", channel.remoteAddress(), cause);
+        closeAtOnce();
+    }
 
-private void closeAtOnce() { closing = true; session.close(); channel.close();
+    private void closeAtOnce() {
+        closing = true;
+        session.close();
+        channel.close();
     }
 }

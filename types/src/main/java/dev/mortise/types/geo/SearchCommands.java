@@ -43,7 +43,8 @@ final class SearchCommands {
             registry.write(name)
                     .key("key")
                     .syntax(syntax + STORE)
-                    .event("georadiusstore").summary("Returns or stores " + summary)
+                    .event("georadiusstore")
+                    .summary("Returns or stores " + summary)
                     .run(call -> radius(call, byMember, true));
             registry.read(name + "_RO")
                     .key("key")

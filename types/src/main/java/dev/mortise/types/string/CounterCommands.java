@@ -18,12 +18,14 @@ final class CounterCommands {
     private CounterCommands() {}
 
     static void register(Registry registry) {
-        registry.write("INCR").event("incrby")
+        registry.write("INCR")
+                .event("incrby")
                 .key("key")
                 .flags(FAST)
                 .summary("Adds one to an integer.")
                 .run(call -> add(call, call.args().next(), 1));
-        registry.write("DECR").event("incrby")
+        registry.write("DECR")
+                .event("incrby")
                 .key("key")
                 .flags(FAST)
                 .summary("Takes one from an integer.")
@@ -34,7 +36,8 @@ final class CounterCommands {
                 .flags(FAST)
                 .summary("Adds to an integer.")
                 .run(call -> add(call, call.args().next(), call.args().nextLong()));
-        registry.write("DECRBY").event("incrby")
+        registry.write("DECRBY")
+                .event("incrby")
                 .key("key")
                 .integer("decrement")
                 .flags(FAST)

@@ -16,7 +16,8 @@ public final class StringModule implements RedisModule {
             .inlineEncoding("embstr", StringValue::isShort, StringValue::bytes, StringValue::view)
             .inlineEncoding("raw", StringValue::fitsInline, StringValue::bytes, StringValue::rawView)
             .encoding("raw")
-            .memory(StringValue::memory).eventClass('$')
+            .memory(StringValue::memory)
+            .eventClass('$')
             .copy(StringValue::copy)
             .rewrite((key, value, out) -> out.emit("SET", key, value.bytes()))
             .redisCodec(

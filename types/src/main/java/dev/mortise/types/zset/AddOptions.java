@@ -101,7 +101,11 @@ public final class AddOptions {
                 moved += old < score || old > score ? 1 : 0;
             }
         }
-        if (added + moved == 0) { call.keys().leaveUnchanged(key); } else { call.event(SortedSetModule.TYPE, has(INCR) ? "zincr" : "zadd", key); }
+        if (added + moved == 0) {
+            call.keys().leaveUnchanged(key);
+        } else {
+            call.event(SortedSetModule.TYPE, has(INCR) ? "zincr" : "zadd", key);
+        }
         if (!has(INCR)) {
             call.reply().integer(has(CH) ? added + moved : added);
         } else if (Double.isNaN(score)) {

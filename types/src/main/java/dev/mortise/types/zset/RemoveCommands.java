@@ -114,7 +114,9 @@ final class RemoveCommands {
                 EntryReply.startWithScores(call.reply(), count, asPairs));
         if (count == 0) {
             call.keys().leaveUnchanged(key);
-        } else { call.event(TYPE, highest ? "zpopmax" : "zpopmin", key); set.members().removeRange(highest ? size - count : 0, highest ? size : count);
+        } else {
+            call.event(TYPE, highest ? "zpopmax" : "zpopmin", key);
+            set.members().removeRange(highest ? size - count : 0, highest ? size : count);
         }
     }
 

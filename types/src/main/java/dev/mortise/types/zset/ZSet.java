@@ -1,9 +1,9 @@
 package dev.mortise.types.zset;
 
-import dev.mortise.api.ScoredElements;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Encoding;
+import dev.mortise.api.ScoredElements;
 import dev.mortise.api.SettingValues;
 import dev.mortise.structures.PackedScores;
 import dev.mortise.structures.ScoreCursor;
@@ -43,13 +43,19 @@ public final class ZSet implements ScoredElements {
     }
 
     @Override
-public int size() { return members.size(); }
+    public int size() {
+        return members.size();
+    }
 
-@Override
-public double score(Bytes member) { return members.score(member); }
+    @Override
+    public double score(Bytes member) {
+        return members.score(member);
+    }
 
-@Override
-public boolean isOrdered() { return true; }
+    @Override
+    public boolean isOrdered() {
+        return true;
+    }
 
     /** Adds or moves a member, and returns its old score, or NaN if it is new. */
     public double put(Bytes member, double score) {
@@ -100,7 +106,7 @@ public boolean isOrdered() { return true; }
 
     /** Visits every entry, from the lowest up. */
     @Override
-public void forEach(ObjDoubleConsumer<Bytes> visitor) {
+    public void forEach(ObjDoubleConsumer<Bytes> visitor) {
         forEach(0, size(), 1, visitor);
     }
 
