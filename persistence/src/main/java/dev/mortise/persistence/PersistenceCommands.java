@@ -1,8 +1,8 @@
 package dev.mortise.persistence;
 
-import static dev.mortise.api.CommandFlag.NO_MULTI;
 import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.api.CommandFlag.NO_MULTI;
 
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;

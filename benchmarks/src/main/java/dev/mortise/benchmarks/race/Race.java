@@ -12,9 +12,9 @@ import java.util.OptionalDouble;
 /** The method: how a suite is run so that every server meets the same conditions. */
 record Race(List<Contender> contenders, int serverCore, int rounds, Duration runTime, Duration settleTime) {
     /** A JIT compiler that shares one core with a busy server needs this long, however short the runs are. */
-private static final Duration JVM_WARM_UP = Duration.ofSeconds(8);
+    private static final Duration JVM_WARM_UP = Duration.ofSeconds(8);
 
-private static final Duration PEER_WARM_UP = Duration.ofSeconds(1);
+    private static final Duration PEER_WARM_UP = Duration.ofSeconds(1);
 
     Report run(Suite suite, List<Workload> workloads) throws IOException, InterruptedException {
         Report report = new Report(suite.name(), contenders);

@@ -2,8 +2,6 @@ package dev.mortise.engine.pubsub;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Reply;
-import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A message on its way to the subscribers of one name.
@@ -12,9 +10,6 @@ import java.util.stream.Stream;
  */
 public record Delivery(Scope scope, Bytes subscribed, Bytes channel, Bytes payload) {
     private static final int OVERHEAD = 64;
-    private static final List<Bytes> LABELS = Stream.of(Scope.values())
-            .map(scope -> Bytes.of(scope.word("message")))
-            .toList();
 
     long memory() {
         return (long) OVERHEAD + channel.length() + payload.length();
@@ -22,7 +17,7 @@ public record Delivery(Scope scope, Bytes subscribed, Bytes channel, Bytes paylo
 
     public void writeTo(Reply reply) {
         reply.push(scope == Scope.PATTERN ? 4 : 3);
-        reply.bulk(LABELS.get(scope.ordinal()));
+        reply.bulk(scope.messageLabel());
         if (scope == Scope.PATTERN) {
             reply.bulk(subscribed);
         }

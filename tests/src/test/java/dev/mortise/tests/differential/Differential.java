@@ -58,6 +58,7 @@ final class Differential {
     private String disagreement(List<List<String>> start, List<List<String>> script) {
         List<List<String>> commands = new ArrayList<>(start);
         commands.addAll(script);
+        commands.addAll(family.finish());
         for (String database : List.of("0", "1")) {
             commands.add(List.of("SELECT", database));
             commands.add(List.of("DBSIZE"));

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code -Ddifferential.commands=1000000} gives each family a long run, and {@code -Ddifferential.seed} other scripts. */
 class DifferentialTest {
-    private static final int COMMANDS = Integer.getInteger("differential.commands", 40_000);
+    static final int COMMANDS = Integer.getInteger("differential.commands", 40_000);
     private static final long SEED = Long.getLong("differential.seed", 0);
 
     @AutoClose

@@ -12,6 +12,11 @@ interface Family {
         return List.of();
     }
 
+    /** Commands that end a script, such as those that leave a transaction. */
+    default List<List<String>> finish() {
+        return List.of();
+    }
+
     /** Commands that show all of a key. */
     List<List<String>> inspect(String key);
 
