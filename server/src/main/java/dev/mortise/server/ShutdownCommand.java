@@ -1,6 +1,7 @@
 package dev.mortise.server;
 
 import static dev.mortise.api.CommandFlag.ADMIN;
+import static dev.mortise.api.CommandFlag.NO_MULTI;
 
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Registry;
