@@ -64,7 +64,7 @@ public final class PackedScores implements ScoredMembers {
         return SLOT_SIZE + member.length();
     }
 
-    boolean hasRoomFor(Bytes member) {
+    private boolean hasRoomFor(Bytes member) {
         return bytesFor(member) <= end - start - usedBytes();
     }
 

@@ -212,7 +212,8 @@ public final class ScoreTree implements ScoredMembers {
         int child = firstChoice;
         PackedScores entries = leaves.get(branch.leaves[child]);
         int at = entries.countBefore(score, member);
-        if (!entries.hasRoomFor(member) && entries.size() > 1) {
+        // Not by the room in its array: one long member makes that large enough for thousands of short ones.
+        if (PackedScores.bytesFor(member) > ScoreLeaves.LEAF_SIZE - entries.usedBytes() && entries.size() > 1) {
             splitLeaf(branch, child, splitPoint(entries, at));
             child = branch.childFor(score, member);
             at = leaves.get(branch.leaves[child]).countBefore(score, member);
@@ -401,7 +402,8 @@ public final class ScoreTree implements ScoredMembers {
         for (int child = 0; child < branch.size; child++) {
             ScoreBranch below = branch.height == 1 ? null : branch.branches[child];
             int count = below == null ? leaves.get(branch.leaves[child]).size() : below.countBefore(below.size);
-            if (count != branch.counts[child] || (count == 0 && size > 0)) {
+            boolean overfull = below == null && count > ScoreLeaves.LEAF_SIZE / PackedScores.bytesFor(Bytes.EMPTY);
+            if (count != branch.counts[child] || (count == 0 && size > 0) || overfull) {
                 throw new IllegalStateException("broken invariant: counts");
             }
             memory += memoryOf(branch.boundMembers[child]) + (below == null ? 0 : checkedMemory(below));

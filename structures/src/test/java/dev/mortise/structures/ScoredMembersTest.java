@@ -148,4 +148,13 @@ class ScoredMembersTest {
             assertEquals(Bytes.of("a"), members.at(2).member());
         }
     }
+
+    @Test
+    void longMemberLeavesNoRoomForACrowd() {
+        ScoreTree tree = new ScoreTree();
+        tree.put(Bytes.wrap(new byte[100_000]), 0);
+        IntStream.rangeClosed(1, 2000).forEach(i -> tree.put(Bytes.of(i), i));
+        tree.checkInvariants();
+        assertEquals(2000, tree.rank(Bytes.of(2000)));
+    }
 }

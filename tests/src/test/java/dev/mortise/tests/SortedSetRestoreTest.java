@@ -80,13 +80,13 @@ class SortedSetRestoreTest {
     }
 
     @Test
-    void treeKeepsTheSignOfZero() {
+    void zeroHasNoSignBeforeOrAfterALoad() {
         ours.integer("ZADD", "set", -1, "x".repeat(65));
         ours.integer("ZADD", "set", "-0", "zero");
         ours.ok("RESTORE", "copy", 0, ours.text("DUMP", "set"));
 
-        assertEquals("-0", ours.text("ZSCORE", "set", "zero"));
-        assertEquals("-0", ours.text("ZSCORE", "copy", "zero"));
+        assertEquals("0", ours.text("ZSCORE", "set", "zero"));
+        assertEquals("0", ours.text("ZSCORE", "copy", "zero"));
     }
 
     /** An element of a listpack ends in its own length, which takes a byte more near 2^7, 2^14 and 2^21. */

@@ -35,6 +35,10 @@ record Cell(long column, long row, int sizeBits) {
         return cells;
     }
 
+    boolean holdsTheMap() {
+        return sizeBits >= Geohash.GRID_BITS;
+    }
+
     /** The scores on the east edge pass 2^53, where a double cannot tell the smallest cells apart. */
     boolean canSplit() {
         return sizeBits > MIN_SIZE_BITS;

@@ -20,9 +20,6 @@ final class GeoSearch {
     /** Measuring this many members costs about as much as splitting their cell. */
     private static final int MAX_MEMBERS_MEASURED = 160;
 
-    /** The same when few are wanted, as the reach then shrinks and spares most of the quarters. */
-    private static final int MIN_MEMBERS_MEASURED = 32;
-
     enum Order {
         NONE,
         ASC,
@@ -75,15 +72,11 @@ final class GeoSearch {
         }
     }
 
-    /** Returns the hits, in no order. */
+    /** Returns the hits. Unless an order was asked for, they come as in Redis: the centre's cell first, each cell by score. */
     List<Hit> run() {
-        if (members.size() <= MIN_MEMBERS_MEASURED) {
-            offer(Cell.WORLD);
-        } else {
-            area.cover(cosLatitude).forEach(this::offer);
-        }
+        area.cover(cosLatitude).forEach(this::offer);
         for (Pending next = cells.poll(); next != null && next.bound <= reachBound; next = cells.poll()) {
-            if (!tryToMeasure(next)) {
+            if (next.cell.holdsTheMap() || !tryToMeasure(next)) {
                 for (int index = 0; index < 4; index++) {
                     offer(next.cell.quarter(index));
                 }
@@ -114,8 +107,7 @@ final class GeoSearch {
     private boolean tryToMeasure(Pending pending) {
         int from = members.countBelow(pending.cell.firstScore());
         int to = members.countBelow(pending.cell.endScore());
-        long crowd = limit < MAX_MEMBERS_MEASURED / 4 ? MIN_MEMBERS_MEASURED + 3 * limit : MAX_MEMBERS_MEASURED;
-        if (to - from > crowd && pending.cell.canSplit()) {
+        if (to - from > crowd() && pending.cell.canSplit()) {
             return false;
         }
         if (from < to) {
@@ -124,6 +116,11 @@ final class GeoSearch {
             }
         }
         return true;
+    }
+
+    /** When few members are wanted the reach soon shrinks and spares most quarters, so splitting pays earlier. */
+    private long crowd() {
+        return Math.min(MAX_MEMBERS_MEASURED, 32 + 3 * Math.min(limit, MAX_MEMBERS_MEASURED));
     }
 
     private void measure(ScoreCursor entry, double cosines) {
@@ -144,13 +141,15 @@ final class GeoSearch {
             best.add(hit);
             best.remove();
         } else if (hits.add(hit) && hits.size() == limit) {
+            if (order == Order.NONE) {
+                reachBound = -1;
+                return;
+            }
             best = new PriorityQueue<>(hits.size() + 1, order == Order.ASC ? FARTHEST_FIRST : NEAREST_FIRST);
             best.addAll(hits);
         }
         if (best != null && order == Order.ASC) {
             setReach(best.element().meters);
-        } else if (best != null && order == Order.NONE) {
-            reachBound = -1;
         }
     }
 

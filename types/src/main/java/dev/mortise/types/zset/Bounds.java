@@ -40,7 +40,8 @@ final class Bounds {
             throw new CommandException("ERR min or max not valid string range item");
         }
         // What follows a member directly is that member and a zero byte.
-        byte[] bound = new byte[upper == (word.get(0) == '(') ? word.length() - 1 : word.length()];
+        boolean liesAfterMember = upper == (word.get(0) == '[');
+        byte[] bound = new byte[word.length() - 1 + (liesAfterMember ? 1 : 0)];
         word.slice(1, word.length()).copyTo(bound, 0);
         return members -> countBefore(members, Bytes.wrap(bound));
     }

@@ -19,6 +19,7 @@ public final class SortedSetModule implements RedisModule {
     public static final DataType<ZSet> TYPE = DataType.of("zset", ZSet::new)
             .reshape(ZSet::applyLimits)
             .inlineEncoding("listpack", ZSet::isPacked, ZSet::pack, ZSet::unpack)
+            .encoding("listpack", ZSet::isPacked)
             .encoding("skiplist")
             .memory(ZSet::memory)
             .copy(ZSet::copy)

@@ -2,7 +2,6 @@ package dev.mortise.types.zset;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
-import dev.mortise.api.Encoding;
 import dev.mortise.api.SettingValues;
 import dev.mortise.structures.PackedScores;
 import dev.mortise.structures.ScoreCursor;
@@ -12,6 +11,9 @@ import java.util.function.ObjDoubleConsumer;
 
 /** A sorted set: packed into its key's record while it is small, and a tree from then on. */
 public final class ZSet {
+    /** Whatever the settings, as a command that fills a packed set takes quadratic time. Redis's defaults fit. */
+    private static final int MAX_PACKED_BYTES = 16 * 1024;
+
     private ScoredMembers members;
     /** Of the members added since it was unpacked. The others have met the limit before. */
     private int longestAdded;
@@ -50,16 +52,15 @@ public final class ZSet {
         if (Double.isNaN(score)) {
             throw notANumber();
         }
-        if (members instanceof PackedScores packed) {
-            if (PackedScores.bytesFor(member) <= Encoding.MAX_INLINE_LENGTH - packed.usedBytes()) {
-                double old =
-                        packed.put(member, score + 0.0); // As in Redis, a small set does not keep the sign of zero.
-                longestAdded = Double.isNaN(old) ? Math.max(longestAdded, member.length()) : longestAdded;
-                return old;
-            }
+        if (members instanceof PackedScores packed
+                && PackedScores.bytesFor(member) > MAX_PACKED_BYTES - packed.usedBytes()) {
             promote();
         }
-        return members.put(member, score);
+        double old = members.put(member, score + 0.0); // Drops the sign of zero, as Redis does in a small set.
+        if (Double.isNaN(old)) {
+            longestAdded = Math.max(longestAdded, member.length());
+        }
+        return old;
     }
 
     static CommandException notANumber() {
@@ -74,12 +75,10 @@ public final class ZSet {
         }
     }
 
-    void promote() {
-        if (isPacked()) {
-            ScoreTree tree = new ScoreTree();
-            members.scan(0, size(), tree::put);
-            members = tree;
-        }
+    private void promote() {
+        ScoreTree tree = new ScoreTree();
+        members.scan(0, size(), tree::put);
+        members = tree;
     }
 
     /** Visits entries in order from a rank on, upwards if {@code step} is 1 and downwards if it is -1. */

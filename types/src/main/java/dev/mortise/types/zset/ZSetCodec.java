@@ -88,9 +88,7 @@ final class ZSetCodec {
         if (Double.isNaN(score)) {
             throw new MalformedDataException("the score of " + member.quoted() + " is not a number");
         }
-        if (Double.compare(score, -0.0) == 0) {
-            set.promote(); // Only a tree keeps that sign.
-        }
+
         if (!Double.isNaN(set.put(member, score))) {
             throw new MalformedDataException("the member " + member.quoted() + " appears twice");
         }
