@@ -1,6 +1,7 @@
 package dev.mortise.benchmarks.race;
 
 import static dev.mortise.benchmarks.race.Words.key;
+import static dev.mortise.benchmarks.race.Words.words;
 
 import java.util.List;
 import java.util.function.BiFunction;
@@ -91,7 +92,5 @@ final class SortedSetSuites {
         return "13." + random.nextInt(100_000, 838_000) + " 52." + random.nextInt(275_000, 725_000);
     }
 
-    private static List<String> words(String... phrases) {
-        return List.of(String.join(" ", phrases).split(" ", -1));
-    }
+    
 }

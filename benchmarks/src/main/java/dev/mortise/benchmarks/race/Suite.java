@@ -9,7 +9,7 @@ record Suite(String name, List<String> serverOptions, List<Fill> fills, List<Wor
 
     /** Everything that the race can measure. */
     static List<Suite> all(Scale scale) {
-        return Stream.of(new StringSuites(scale).all(), new SortedSetSuites(scale).all())
+        return Stream.of(new StringSuites(scale).all(), new SortedSetSuites(scale).all(), new CollectionSuites(scale).all())
                 .flatMap(List::stream)
                 .toList();
     }

@@ -1,5 +1,6 @@
 package dev.mortise.benchmarks.race;
 
+import java.util.List;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.random.RandomGenerator;
@@ -25,4 +26,7 @@ final class Words {
         }
         return new String(bytes, ISO_8859_1);
     }
+
+/** The blank-separated words of all the phrases. */
+static List<String> words(String... phrases) { return List.of(String.join(" ", phrases).split(" ", -1)); }
 }
