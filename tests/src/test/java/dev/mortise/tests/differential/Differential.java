@@ -13,11 +13,10 @@ import java.util.stream.Stream;
 final class Differential {
     private static final int SCRIPT_LENGTH = 200;
 
-    private final RespClient peer;
-    private final RespClient mortise;
+    private final Subject peer; private final Subject mortise;
     private final Family family;
 
-    Differential(RespClient peer, RespClient mortise, Family family) {
+    Differential(Subject peer, Subject mortise, Family family) {
         this.peer = peer;
         this.mortise = mortise;
         this.family = family;
@@ -34,8 +33,7 @@ final class Differential {
                     .filter(family::isPredictable)
                     .limit(SCRIPT_LENGTH)
                     .toList();
-            peer.call("HELLO", 2 + (seed & 1));
-            mortise.call("HELLO", 2 + (seed & 1));
+            peer.speak(2 + (seed & 1)); mortise.speak(2 + (seed & 1));
             if (disagreement(start, script) != null) {
                 throw new AssertionError("seed " + seed + ":\n" + disagreement(start, shrink(start, script)));
             }
@@ -64,8 +62,7 @@ final class Differential {
             commands.add(List.of("DBSIZE"));
             Dice.KEYS.forEach(key -> commands.addAll(family.inspect(key)));
         }
-        List<Object> expected = run(peer, commands);
-        List<Object> actual = run(mortise, commands);
+        List<Object> expected = peer.run(commands); List<Object> actual = mortise.run(commands); commands.add(Subject.EVENTS);
         for (int i = 0; i < commands.size(); i++) {
             if (!agree(commands.get(i), expected.get(i), actual.get(i))) {
                 Stream<List<String>> before = commands.stream().limit(Math.min(i, start.size() + script.size()));
@@ -80,15 +77,10 @@ final class Differential {
 
     private boolean agree(List<String> command, Object expected, Object actual) {
         boolean failed = expected instanceof Resp.Failure || actual instanceof Resp.Failure;
-        return expected.equals(actual) || (!failed && family.agree(command, expected, actual));
+        return expected.equals(actual) || (!failed && !command.equals(Subject.EVENTS) && family.agree(command, expected, actual));
     }
 
-    private static List<Object> run(RespClient client, List<List<String>> commands) {
-        client.sendRaw(commands.stream()
-                .map(command -> new String(Resp.command(command.toArray()), ISO_8859_1))
-                .collect(Collectors.joining()));
-        return Stream.generate(client::read).limit(commands.size()).toList();
-    }
+    
 
     private static String print(List<String> command) {
         return command.stream()

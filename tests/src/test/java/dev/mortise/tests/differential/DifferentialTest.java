@@ -1,5 +1,6 @@
 package dev.mortise.tests.differential;
 
+import dev.mortise.tests.support.ServerProcess;
 import dev.mortise.Mortise;
 import dev.mortise.tests.support.Peer;
 import dev.mortise.tests.support.RespClient;
@@ -16,12 +17,9 @@ class DifferentialTest {
     final Sandbox sandbox = new Sandbox();
 
     private void check(Peer peer, Family family) {
-        RespClient real = sandbox.peer(peer, sandbox.directory(), "--save", "").client();
-        new Differential(
-                        real,
-                        sandbox.connect(sandbox.embedded(Mortise.builder()).port()),
-                        family)
-                .check(SEED, COMMANDS);
+        ServerProcess real = sandbox.peer(peer, sandbox.directory(), "--save", "", "--hz", 500);
+int port = sandbox.embedded(Mortise.builder()).port();
+new Differential(new Subject(real.client(), real.connect()), new Subject(sandbox.connect(port), sandbox.connect(port)), family).check(SEED, COMMANDS);
     }
 
     @Test
