@@ -1,7 +1,6 @@
 package dev.mortise.api;
 
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A cursor over a command's arguments. It starts after the command's name. */
 public interface Arguments {
@@ -87,15 +86,24 @@ public interface Arguments {
 
     /** Reads a number of arguments, or ends the command with a syntax error if there are fewer. */
     default List<Bytes> next(long count) {
-        return Stream.generate(this::next).limit(count).toList();
+        if (count > remaining()) {
+            throw CommandException.syntax();
+        }
+        Bytes[] words = new Bytes[(int) count];
+        for (int i = 0; i < words.length; i++) {
+            words[i] = next();
+        }
+        return List.of(words);
     }
 
     /** Reads the name of a constant in any letter case, or ends the command with a syntax error. */
     default <E extends Enum<E>> E nextChoice(Class<E> choices) {
-        return Stream.of(choices.getEnumConstants())
-                .filter(choice -> nextIs(choice.name()))
-                .findFirst()
-                .orElseThrow(CommandException::syntax);
+        for (E choice : choices.getEnumConstants()) {
+            if (nextIs(choice.name())) {
+                return choice;
+            }
+        }
+        throw CommandException.syntax();
     }
 
     /** Reads all that is left as integers. */

@@ -2,6 +2,8 @@ package dev.mortise.types;
 
 import dev.mortise.api.Registry;
 import dev.mortise.types.geo.GeoModule;
+import dev.mortise.types.list.ListModule;
+import dev.mortise.types.sort.SortModule;
 import dev.mortise.types.string.StringModule;
 import dev.mortise.types.zset.SortedSetModule;
 
@@ -13,6 +15,8 @@ public final class BuiltInTypes {
         new StringModule().register(registry);
         new SortedSetModule().register(registry);
         new GeoModule().register(registry);
+        new ListModule().register(registry);
+        new SortModule().register(registry);
         SettingsWithoutEffect.register(registry);
     }
 }

@@ -35,6 +35,16 @@ class DifferentialTest {
     }
 
     @Test
+    void lists() {
+        check(Peer.REDIS, new ListFamily());
+    }
+
+    @Test
+    void sort() {
+        check(Peer.REDIS, new SortFamily());
+    }
+
+    @Test
     void geo() {
         check(Peer.REDIS, new GeoFamily(false));
     }

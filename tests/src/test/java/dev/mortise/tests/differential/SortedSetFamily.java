@@ -60,6 +60,7 @@ final class SortedSetFamily implements Family {
             default ->
                 words(dice.pick(
                         words("ZCARD", key),
+                        dice.oneIn(4) ? blockingPop(dice) : words("ZCARD", key),
                         words("TYPE", key),
                         words("SET", key, "v"),
                         words("DEL", key),
@@ -67,6 +68,17 @@ final class SortedSetFamily implements Family {
                         words("COPY", key, dice.key(), "REPLACE"),
                         words("PEXPIREAT", key, 4_000_000_000_000L)));
         };
+    }
+
+    private static List<String> blockingPop(Dice dice) {
+        return words(dice.pick(
+                words(dice.word("BZPOPMIN BZPOPMAX"), dice.some(dice::key), Timeouts.SHORT),
+                words(
+                        "BZMPOP",
+                        Timeouts.SHORT,
+                        dice.countedKeys(),
+                        dice.word("MIN MAX"),
+                        dice.maybe("COUNT", dice.between(0, 3)))));
     }
 
     static String member(Dice dice) {
@@ -124,7 +136,7 @@ final class SortedSetFamily implements Family {
 
     @Override
     public boolean isPredictable(List<String> command) {
-        return !command.contains("BYLEX") || command.contains(LEX_KEY);
+        return (!command.contains("BYLEX") || command.contains(LEX_KEY)) && Timeouts.endsSoon(command);
     }
 
     @Override

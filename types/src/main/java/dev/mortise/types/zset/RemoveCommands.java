@@ -1,5 +1,6 @@
 package dev.mortise.types.zset;
 
+import static dev.mortise.api.CommandFlag.BLOCKING;
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.api.CommandFlag.SHRINKS;
 import static dev.mortise.types.zset.SortedSetModule.TYPE;
@@ -10,10 +11,19 @@ import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Registry;
 import dev.mortise.structures.ScoredMembers;
-import java.util.List;
+import dev.mortise.types.pop.MultiKeyPops;
+import java.util.function.ObjDoubleConsumer;
 
 /** Removing members: by name, by range, or from either end. */
 final class RemoveCommands {
+    private enum Extreme {
+        MIN,
+        MAX
+    }
+
+    private static final MultiKeyPops<Extreme> MULTI_KEY =
+            new MultiKeyPops<>(TYPE, Extreme.class, RemoveCommands::popMany);
+
     private RemoveCommands() {}
 
     static void register(Registry registry) {
@@ -59,7 +69,24 @@ final class RemoveCommands {
                 .syntax("numkeys:integer key:key... <MIN|MAX> [COUNT count:integer]")
                 .flags(SHRINKS)
                 .summary("Pops from the first of several sets that exists.")
-                .run(RemoveCommands::popFromFirst);
+                .run(MULTI_KEY::popMany);
+        registry.write("BZMPOP")
+                .syntax("timeout:double numkeys:integer key:key... <MIN|MAX> [COUNT count:integer]")
+                .flags(SHRINKS, BLOCKING)
+                .summary("Pops from the first of several sets that exists, or waits for one.")
+                .run(MULTI_KEY::popManyOrWait);
+        registry.write("BZPOPMIN")
+                .keys("key")
+                .syntax("timeout:double")
+                .flags(FAST, SHRINKS, BLOCKING)
+                .summary("Pops the lowest member of the first set that exists, or waits for one.")
+                .run(call -> MULTI_KEY.popOneOrWait(call, key -> popOne(call, key, false)));
+        registry.write("BZPOPMAX")
+                .keys("key")
+                .syntax("timeout:double")
+                .flags(FAST, SHRINKS, BLOCKING)
+                .summary("Pops the highest member of the first set that exists, or waits for one.")
+                .run(call -> MULTI_KEY.popOneOrWait(call, key -> popOne(call, key, true)));
     }
 
     private static void remove(Call call) {
@@ -105,38 +132,34 @@ final class RemoveCommands {
 
     private static void pop(Call call, Bytes key, boolean highest, long wanted, boolean asPairs) {
         ZSet set = call.keys().writeOrCreate(key, TYPE);
+        int count = (int) Math.min(wanted, set.size());
+        take(call, key, set, highest, count, EntryReply.startWithScores(call.reply(), count, asPairs));
+    }
+
+    private static void popMany(Call call, Bytes key, Extreme extreme, long count) {
+        pop(call, key, extreme == Extreme.MAX, count, true);
+        call.logAs(extreme == Extreme.MAX ? "ZPOPMAX" : "ZPOPMIN", key, count);
+    }
+
+    private static void popOne(Call call, Bytes key, boolean highest) {
+        take(call, key, call.keys().writeOrCreate(key, TYPE), highest, 1, (member, score) -> {
+            call.reply().array(3);
+            call.reply().bulk(key);
+            call.reply().bulk(member);
+            call.reply().decimal(score);
+        });
+        call.logAs(highest ? "ZPOPMAX" : "ZPOPMIN", key);
+    }
+
+    private static void take(
+            Call call, Bytes key, ZSet set, boolean highest, int count, ObjDoubleConsumer<Bytes> taker) {
         int size = set.size();
-        int count = (int) Math.min(wanted, size);
-        set.forEach(
-                highest ? size - 1 : 0,
-                count,
-                highest ? -1 : 1,
-                EntryReply.startWithScores(call.reply(), count, asPairs));
+        set.forEach(highest ? size - 1 : 0, count, highest ? -1 : 1, taker);
         if (count == 0) {
             call.keys().leaveUnchanged(key);
         } else {
             call.event(TYPE, highest ? "zpopmax" : "zpopmin", key);
             set.members().removeRange(highest ? size - count : 0, highest ? size : count);
         }
-    }
-
-    private static void popFromFirst(Call call) {
-        Arguments args = call.args();
-        List<Bytes> keys = args.next(args.nextAtLeast(1, "ERR numkeys should be greater than 0"));
-        boolean highest = args.nextIs("MAX");
-        if (!highest && !args.nextIs("MIN")) {
-            throw CommandException.syntax();
-        }
-        long count = args.nextIs("COUNT") ? args.nextAtLeast(1, "ERR count should be greater than 0") : 1;
-        args.expectEnd();
-        for (Bytes key : keys) {
-            if (call.keys().read(key, TYPE) != null) {
-                call.reply().array(2);
-                call.reply().bulk(key);
-                pop(call, key, highest, count, true);
-                return;
-            }
-        }
-        call.reply().nilArray();
     }
 }

@@ -8,6 +8,7 @@ import dev.mortise.structures.PackedScores;
 import dev.mortise.structures.ScoreCursor;
 import dev.mortise.structures.ScoreTree;
 import dev.mortise.structures.ScoredMembers;
+import java.util.function.Consumer;
 import java.util.function.ObjDoubleConsumer;
 
 /** A sorted set: packed into its key's record while it is small, and a tree from then on. */
@@ -107,6 +108,11 @@ public final class ZSet implements ScoredElements {
     @Override
     public void forEach(ObjDoubleConsumer<Bytes> visitor) {
         forEach(0, size(), 1, visitor);
+    }
+
+    @Override
+    public void forEachElement(int from, int count, Consumer<Bytes> visitor) {
+        forEach(from, count, 1, (member, score) -> visitor.accept(member));
     }
 
     ZSet copy() {

@@ -1,0 +1,91 @@
+package dev.mortise.tests.differential;
+
+import static dev.mortise.tests.differential.Dice.words;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** {@code SORT} over each type that it takes. No two elements have the same text as a weight: Redis leaves that tie open. */
+final class SortFamily implements Family {
+    private static final boolean WITH_SETS_AND_HASHES = false;
+
+    /** The only key that holds a set. */
+    private static final String SET_KEY = "set";
+
+    private static final List<String> NUMBERS = List.of("1", "2", "10", "-3", "2.5", "2.50", "0", "-0", "1e2", "-inf");
+    private static final List<String> WORDS = List.of("p", "q", "pq");
+
+    /** The first element has no weight. */
+    @Override
+    public List<List<String>> setUp(Dice dice) {
+        List<List<String>> commands = new ArrayList<>();
+        commands.add(words("CONFIG", "SET", "list-max-listpack-size", dice.pick(3, -2)));
+        List<String> elements = words(NUMBERS, WORDS);
+        for (int i = 1; i < elements.size(); i++) {
+            String element = elements.get(i);
+            commands.add(words("SET", "w_" + element, dice.between(-2, 2) + "." + "0".repeat(i)));
+            commands.add(
+                    words("SET", "v_" + element + "->", dice.oneIn(20) ? dice.pick("", "text") : dice.between(0, 3)));
+            if (WITH_SETS_AND_HASHES) {
+                commands.add(words("HSET", "h_" + element, "f", dice.between(-2, 2) + "." + "0".repeat(i)));
+            }
+        }
+        return commands;
+    }
+
+    @Override
+    public List<String> draw(Dice dice) {
+        String key = dice.key();
+        return switch (dice.between(0, 11)) {
+            case 0, 1 -> words("RPUSH", key, dice.repeat(dice.between(1, 12), () -> element(dice)));
+            case 2 -> words("ZADD", key, dice.some(() -> words(dice.between(0, 3), element(dice))));
+            case 3 ->
+                WITH_SETS_AND_HASHES
+                        ? words(dice.word("SADD SADD SREM"), SET_KEY, dice.some(() -> element(dice)))
+                        : words("TYPE", key);
+            case 4 -> dice.oneIn(5) ? words("SET", key, "v") : words("DEL", key);
+            default -> sort(dice);
+        };
+    }
+
+    private static List<String> sort(Dice dice) {
+        boolean alphabetic = dice.oneIn(3);
+        String weights = "w_* w_* nosort" + (WITH_SETS_AND_HASHES ? " h_*->f" : "")
+                + (alphabetic ? "" : " v_*-> w_*->f absent_*");
+        return words(
+                dice.word("SORT SORT SORT SORT_RO"),
+                WITH_SETS_AND_HASHES && dice.oneIn(3) ? SET_KEY : dice.key(),
+                dice.shuffled(
+                        alphabetic ? "ALPHA" : null,
+                        dice.oneIn(2) ? words("BY", dice.word(weights)) : null,
+                        dice.maybe("LIMIT", dice.between(-1, 4), dice.between(-1, 4)),
+                        dice.maybe(dice.some(
+                                () -> words("GET", dice.word("# w_* v_*-> h_*->f h_*->g h_* w_*->f constant")))),
+                        dice.maybe("ASC"),
+                        dice.maybe("DESC"),
+                        dice.oneIn(6) ? words("STORE", dice.key()) : null));
+    }
+
+    private static Object element(Dice dice) {
+        return dice.pick((dice.oneIn(30) ? WORDS : NUMBERS).toArray());
+    }
+
+    @Override
+    public List<List<String>> inspect(String key) {
+        return List.of(words("TYPE", key), words("LRANGE", key, 0, -1), words("PEXPIRETIME", key));
+    }
+
+    /** Of a set that is not sorted, any elements may come, in any order. */
+    @Override
+    public boolean agree(List<String> command, Object redis, Object mortise) {
+        int by = command.indexOf("BY");
+        return by > 0
+                && command.get(1).equals(SET_KEY)
+                && !command.get(by + 1).contains("*")
+                && redis instanceof List<?> expected
+                && mortise instanceof List<?> actual
+                && (command.contains("LIMIT")
+                        ? expected.size() == actual.size()
+                        : Replies.sameInAnyOrder(expected, actual));
+    }
+}

@@ -1,0 +1,5 @@
+/** What the pops of lists and of sorted sets have in common. */
+@NullMarked
+package dev.mortise.types.pop;
+
+import org.jspecify.annotations.NullMarked;
