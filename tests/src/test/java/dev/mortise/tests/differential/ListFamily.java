@@ -77,8 +77,10 @@ final class ListFamily implements Family {
         return List.of(words("LRANGE", key, 0, -1), words("PEXPIRETIME", key));
     }
 
+    /** On a small list, Redis's {@code LSET} cuts its index down to 32 bits. */
     @Override
     public boolean isPredictable(List<String> command) {
-        return Timeouts.endsSoon(command);
+        boolean wraps = command.get(0).equals("LSET") && command.size() > 2 && command.get(2).matches("-?\\d{10,}");
+        return !wraps && Timeouts.endsSoon(command);
     }
 }

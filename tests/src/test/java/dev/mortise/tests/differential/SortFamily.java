@@ -5,12 +5,15 @@ import static dev.mortise.tests.differential.Dice.words;
 import java.util.ArrayList;
 import java.util.List;
 
-/** {@code SORT} over each type that it takes. No two elements have the same text as a weight: Redis leaves that tie open. */
+/** {@code SORT} over each type that it takes. */
 final class SortFamily implements Family {
     private static final boolean WITH_SETS_AND_HASHES = false;
 
     /** The only key that holds a set. */
     private static final String SET_KEY = "set";
+
+    /** No two of its elements have the same text as a weight. Redis leaves the order of such a pair open. */
+    private static final String UNTIED_KEY = "untied";
 
     private static final List<String> NUMBERS = List.of("1", "2", "10", "-3", "2.5", "2.50", "0", "-0", "1e2", "-inf");
     private static final List<String> WORDS = List.of("p", "q", "pq");
@@ -21,6 +24,7 @@ final class SortFamily implements Family {
         List<List<String>> commands = new ArrayList<>();
         commands.add(words("CONFIG", "SET", "list-max-listpack-size", dice.pick(3, -2)));
         List<String> elements = words(NUMBERS, WORDS);
+        commands.add(words("RPUSH", UNTIED_KEY, dice.shuffled(elements.toArray())));
         for (int i = 1; i < elements.size(); i++) {
             String element = elements.get(i);
             commands.add(words("SET", "w_" + element, dice.between(-2, 2) + "." + "0".repeat(i)));
@@ -52,12 +56,14 @@ final class SortFamily implements Family {
         boolean alphabetic = dice.oneIn(3);
         String weights = "w_* w_* nosort" + (WITH_SETS_AND_HASHES ? " h_*->f" : "")
                 + (alphabetic ? "" : " v_*-> w_*->f absent_*");
+        String by = dice.oneIn(2) ? dice.word(weights) : "";
+        String anyKey = WITH_SETS_AND_HASHES && dice.oneIn(3) ? SET_KEY : dice.key();
         return words(
                 dice.word("SORT SORT SORT SORT_RO"),
-                WITH_SETS_AND_HASHES && dice.oneIn(3) ? SET_KEY : dice.key(),
+                alphabetic && by.contains("*") ? UNTIED_KEY : anyKey,
                 dice.shuffled(
                         alphabetic ? "ALPHA" : null,
-                        dice.oneIn(2) ? words("BY", dice.word(weights)) : null,
+                        by.isEmpty() ? null : words("BY", by),
                         dice.maybe("LIMIT", dice.between(-1, 4), dice.between(-1, 4)),
                         dice.maybe(dice.some(
                                 () -> words("GET", dice.word("# w_* v_*-> h_*->f h_*->g h_* w_*->f constant")))),
