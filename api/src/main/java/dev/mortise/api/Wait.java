@@ -38,7 +38,8 @@ public record Wait(
     public static long parseSeconds(Bytes word) {
         double seconds;
         try {
-            seconds = Numbers.parseDouble(word);
+            // Redis reads a long double, which has a wider range. A leading blank is refused all the same.
+            seconds = word.isEmpty() || word.get(0) <= ' ' ? Numbers.parseDouble(word) : Numbers.parseLooseDouble(word);
         } catch (CommandException e) {
             throw new CommandException("ERR timeout is not a float or out of range");
         }
