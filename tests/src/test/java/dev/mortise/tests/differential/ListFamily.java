@@ -80,7 +80,9 @@ final class ListFamily implements Family {
     /** On a small list, Redis's {@code LSET} cuts its index down to 32 bits. */
     @Override
     public boolean isPredictable(List<String> command) {
-        boolean wraps = command.get(0).equals("LSET") && command.size() > 2 && command.get(2).matches("-?\\d{10,}");
+        boolean wraps = command.get(0).equals("LSET")
+                && command.size() > 2
+                && command.get(2).matches("-?\\d{10,}");
         return !wraps && Timeouts.endsSoon(command);
     }
 }
