@@ -33,6 +33,16 @@ new Differential(new Subject(real.client(), real.connect()), new Subject(sandbox
     }
 
     @Test
+    void lists() {
+        check(Peer.REDIS, new ListFamily());
+    }
+
+    @Test
+    void sort() {
+        check(Peer.REDIS, new SortFamily());
+    }
+
+    @Test
     void geo() {
         check(Peer.REDIS, new GeoFamily(false));
     }
