@@ -31,10 +31,9 @@ public interface CommandBuilder {
      * Adds arguments in the notation of Redis's manual, such as {@code "[NX|XX] [EX seconds:integer] <field
      * value>..."}. The handler checks them as it reads.
      *
-     * <p>An upper-case word stands for itself. A lower-case word is an argument, with an optional kind: {@code :key},
+     * <p>An upper-case word stands for itself, as do {@code = ~ * $}. A lower-case word is an argument, with an optional kind: {@code :key},
      * {@code :integer}, {@code :double}, {@code :pattern} or {@code :unix-time}. {@code [a]} is optional, {@code <a b>}
-     * groups, {@code a|b} is a choice, and {@code a...} repeats. An argument named {@code numkeys} counts the keys
-     * that follow it.
+     * groups, {@code a|b} is a choice, and {@code a...} repeats. An argument named {@code numkeys} counts the keys that follow it. In {@code STREAMS key:key... id...} the lists after the word are equally long.
      */
     CommandBuilder syntax(String notation);
 

@@ -10,6 +10,11 @@ public interface Rewriter<T> {
     /** Emits commands that create the absent key with this value. The engine adds the deadline. */
     void rewrite(Bytes key, T value, Commands out);
 
+    /** Whether commands can rebuild all of this value. If not, the engine emits one {@code RESTORE} instead. */
+    default boolean canExpress(T value) {
+        return true;
+    }
+
     /** Takes the commands. */
     @FunctionalInterface
     interface Commands {

@@ -2,6 +2,7 @@ package dev.mortise.types;
 
 import dev.mortise.api.Registry;
 import dev.mortise.types.geo.GeoModule;
+import dev.mortise.types.stream.StreamModule;
 import dev.mortise.types.string.StringModule;
 import dev.mortise.types.zset.SortedSetModule;
 
@@ -13,6 +14,7 @@ public final class BuiltInTypes {
         new StringModule().register(registry);
         new SortedSetModule().register(registry);
         new GeoModule().register(registry);
+        new StreamModule().register(registry);
         SettingsWithoutEffect.register(registry);
     }
 }

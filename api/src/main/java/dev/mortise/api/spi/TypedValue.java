@@ -32,12 +32,13 @@ public record TypedValue<T>(DataType<T> type, T value) {
         type.free(value);
     }
 
-    /** Emits the commands that rebuild the value, and returns false if the type has none. */
+    /** Emits the commands that rebuild the value, and returns false if the type has none for it. */
     public boolean rewrite(Bytes key, Rewriter.Commands out) {
         Rewriter<T> rewriter = type.rewriter();
-        if (rewriter != null) {
-            rewriter.rewrite(key, value, out);
+        if (rewriter == null || !rewriter.canExpress(value)) {
+            return false;
         }
-        return rewriter != null;
+        rewriter.rewrite(key, value, out);
+        return true;
     }
 }

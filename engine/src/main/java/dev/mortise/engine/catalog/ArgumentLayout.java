@@ -23,7 +23,7 @@ final class ArgumentLayout {
     int first(int index) {
         List<Argument> before = arguments.subList(0, index);
         if (Argument.haveFixedWidth(before)) {
-            return nameWords + Argument.minWords(before);
+            return earliest(index);
         }
         if (arguments.get(index).multiple()) {
             throw unplaceable(index);
@@ -48,6 +48,10 @@ final class ArgumentLayout {
         List<KeySpec> specs = new ArrayList<>();
         for (int index = 0; index < arguments.size(); index++) {
             Argument argument = arguments.get(index);
+            if (argument.kind() == Argument.Kind.KEY && argument.token() != null && argument.multiple()) {
+                specs.add(firstOfLists(index, argument.token()));
+                continue;
+            }
             boolean startsWithKey = isBareKey(argument)
                     || (argument.kind() == Argument.Kind.BLOCK
                             && argument.token() == null
@@ -77,6 +81,19 @@ final class ArgumentLayout {
         return new KeySpec.Range(first(index), last(index), argument.multiple() ? argument.minWordsIfPresent() : 1);
     }
 
+    private KeySpec firstOfLists(int index, String token) {
+        List<Argument> others = arguments.subList(index + 1, arguments.size());
+        if (!others.stream().allMatch(list -> list.multiple() && list.minWords() == 1)) {
+            throw unplaceable(index);
+        }
+        return new KeySpec.FirstListAfterWord(token, earliest(index), 1 + others.size());
+    }
+
+    /** The first position at which an argument can be. */
+    private int earliest(int index) {
+        return nameWords + Argument.minWords(arguments.subList(0, index));
+    }
+
     private void addKeysAfterWords(List<Argument> candidates, int index, List<KeySpec> specs) {
         for (Argument argument : candidates) {
             if (argument.kind() == Argument.Kind.KEY) {
@@ -84,7 +101,7 @@ final class ArgumentLayout {
                 if (token == null || argument.multiple()) {
                     throw unplaceable(index);
                 }
-                specs.add(new KeySpec.AfterWord(token, nameWords + Argument.minWords(arguments.subList(0, index))));
+                specs.add(new KeySpec.AfterWord(token, earliest(index)));
             }
             addKeysAfterWords(argument.children(), index, specs);
         }

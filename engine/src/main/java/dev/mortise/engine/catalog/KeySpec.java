@@ -39,6 +39,22 @@ public sealed interface KeySpec {
         }
     }
 
+    /** Keys after a word such as {@code STREAMS}, where the rest is several lists of one length, and they are the first. */
+    record FirstListAfterWord(String word, int searchFrom, int listCount) implements KeySpec {
+        @Override
+        public int @Nullable [] positions(Request request) {
+            for (int first = searchFrom + 1; first < request.size(); first++) {
+                if (request.word(first - 1).is(word)) {
+                    int count = (request.size() - first) / listCount;
+                    return count == 0
+                            ? null
+                            : IntStream.range(first, first + count).toArray();
+                }
+            }
+            return null;
+        }
+    }
+
     /** A key after a word such as {@code STORE}. */
     record AfterWord(String word, int searchFrom) implements KeySpec {
         @Override

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,6 +15,10 @@ final class SyntaxParser {
     private static final Pattern SYMBOL = Pattern.compile("\\.\\.\\.|[\\w:-]+|\\S");
     private static final Pattern TOKEN = Pattern.compile("[A-Z][A-Z0-9_-]*");
     private static final Pattern NAME = Pattern.compile("([a-z][\\w-]*)(?::(key|integer|double|pattern|unix-time))?");
+    /** Tokens that are no words, with their names in {@code COMMAND DOCS}. */
+    private static final Map<String, String> SIGNS =
+            Map.of("=", "equal", "~", "approximately", "*", "automatic", "$", "last");
+
     private static final Set<String> SEQUENCE_ENDS = Set.of("|", "]", ">");
 
     private final String notation;
@@ -87,8 +92,8 @@ final class SyntaxParser {
     }
 
     private Argument word(String symbol) {
-        if (TOKEN.matcher(symbol).matches()) {
-            return Argument.of(symbol.toLowerCase(Locale.ROOT), Argument.Kind.PURE_TOKEN)
+        if (TOKEN.matcher(symbol).matches() || SIGNS.containsKey(symbol)) {
+            return Argument.of(SIGNS.getOrDefault(symbol, symbol.toLowerCase(Locale.ROOT)), Argument.Kind.PURE_TOKEN)
                     .withToken(symbol);
         }
         Matcher name = NAME.matcher(symbol);

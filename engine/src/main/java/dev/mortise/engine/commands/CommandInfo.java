@@ -73,7 +73,7 @@ final class CommandInfo {
         Replies.statusSet(reply, keyFlags(command));
         if (spec instanceof KeySpec.Range range) {
             beginAtIndex(reply, range.first());
-            findRange(reply, range.last() < 0 ? range.last() : range.last() - range.first(), range.step());
+            findRange(reply, range.last() < 0 ? range.last() : range.last() - range.first(), range.step(), 0);
         } else if (spec instanceof KeySpec.Counted counted) {
             beginAtIndex(reply, counted.countPosition());
             startPart(reply, "find_keys", "keynum", 3);
@@ -81,11 +81,18 @@ final class CommandInfo {
             Replies.field(reply, "firstkey", 1);
             Replies.field(reply, "keystep", 1);
         } else if (spec instanceof KeySpec.AfterWord afterWord) {
-            startPart(reply, "begin_search", "keyword", 2);
-            Replies.field(reply, "keyword", afterWord.word());
-            Replies.field(reply, "startfrom", afterWord.searchFrom());
-            findRange(reply, 0, 1);
+            beginAtWord(reply, afterWord.word(), afterWord.searchFrom());
+            findRange(reply, 0, 1, 0);
+        } else if (spec instanceof KeySpec.FirstListAfterWord list) {
+            beginAtWord(reply, list.word(), list.searchFrom());
+            findRange(reply, -1, 1, list.listCount());
         }
+    }
+
+    private static void beginAtWord(Reply reply, String word, int searchFrom) {
+        startPart(reply, "begin_search", "keyword", 2);
+        Replies.field(reply, "keyword", word);
+        Replies.field(reply, "startfrom", searchFrom);
     }
 
     private static void beginAtIndex(Reply reply, int index) {
@@ -93,11 +100,11 @@ final class CommandInfo {
         Replies.field(reply, "index", index);
     }
 
-    private static void findRange(Reply reply, int lastKey, int step) {
+    private static void findRange(Reply reply, int lastKey, int step, int limit) {
         startPart(reply, "find_keys", "range", 3);
         Replies.field(reply, "lastkey", lastKey);
         Replies.field(reply, "keystep", step);
-        Replies.field(reply, "limit", 0);
+        Replies.field(reply, "limit", limit);
     }
 
     private static void startPart(Reply reply, String part, String type, int fieldCount) {

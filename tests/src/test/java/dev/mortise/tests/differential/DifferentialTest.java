@@ -43,4 +43,9 @@ class DifferentialTest {
     void geoPolygons() {
         check(Peer.VALKEY, new GeoFamily(true));
     }
+
+    @Test
+    void streams() {
+        check(Peer.REDIS, new StreamFamily());
+    }
 }

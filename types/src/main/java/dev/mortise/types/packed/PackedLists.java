@@ -11,8 +11,8 @@ import java.util.function.ToIntFunction;
 
 /** Decodes listpacks and the older ziplists. An integer element is given as its digits. */
 public final class PackedLists {
-    private static final int END = 0xFF;
-    private static final int UNKNOWN_COUNT = 0xFFFF;
+    static final int END = 0xFF;
+    static final int UNKNOWN_COUNT = 0xFFFF;
 
     private final String format;
     private final ByteBuffer in;
@@ -75,7 +75,7 @@ public final class PackedLists {
         };
     }
 
-    /** An element ends in its own length, seven bits to a byte. Redis takes a byte more for 2^14 - 1, 2^21 - 1 and 2^28 - 1. */
+    /** An element ends in its own length, seven bits to a byte. Older servers add a byte for 2^14 - 1, 2^21 - 1 and 2^28 - 1. */
     private void skipBackLength(int length) {
         long stated = unsigned(1);
         check(stated < 0x80, "an element's length is wrong");

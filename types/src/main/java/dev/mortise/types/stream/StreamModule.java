@@ -1,0 +1,37 @@
+package dev.mortise.types.stream;
+
+import dev.mortise.api.DataType;
+import dev.mortise.api.RedisModule;
+import dev.mortise.api.Registry;
+
+/** The stream type and its commands. */
+public final class StreamModule implements RedisModule {
+    static final DataType<StreamValue> TYPE = DataType.of("stream", StreamValue::new)
+            .encoding("stream")
+            .memory(StreamValue::memory)
+            .eventClass('t')
+            .copy(StreamValue::copy)
+            .rewrite(new StreamRewriter())
+            .redisCodec(
+                    StreamFormat.WITH_ACTIVE_TIME,
+                    StreamSaver::save,
+                    StreamLoader::load,
+                    StreamFormat.FIRST,
+                    StreamFormat.WITH_COUNTERS,
+                    StreamFormat.WITH_PRODUCERS,
+                    StreamFormat.WITH_RELEASED_ENTRIES);
+
+    @Override
+    public void register(Registry registry) {
+        registry.type(TYPE);
+        Registry streams = registry.group("stream");
+        new AddCommands(NodeLimits.register(registry)).register(streams);
+        DeleteCommands.register(streams);
+        RangeCommands.register(streams);
+        ReadCommands.register(streams);
+        GroupCommands.register(streams);
+        PendingCommand.register(streams);
+        ClaimCommands.register(streams);
+        InfoCommands.register(streams);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.mortise.types.stream;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.Rewriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A stream as commands. */
+final class StreamRewriter implements Rewriter<StreamValue> {
+    /** {@code XCLAIM} makes no record of an entry that is gone, and {@code XSETID} refuses some counters that a file may have. */
+    @Override
+    public boolean canExpress(StreamValue stream) {
+        return stream.entriesAdded >= 0
+                && !stream.maxDeletedId.isAfter(stream.lastId)
+                && stream.groups().stream()
+                        .allMatch(group -> group.pendingFrom(StreamId.MIN, null)
+                                .allMatch(record -> stream.entries.find(record.id()) != null));
+    }
+
+    @Override
+    public void rewrite(Bytes key, StreamValue stream, Commands out) {
+        if (stream.entries.length() == 0) {
+            out.emit("XADD", key, "MAXLEN", 0, "0-1", "x", "y");
+        }
+        stream.entries.liveNodes().forEach(node -> addEntries(key, node, out));
+        out.emit(
+                "XSETID",
+                key,
+                stream.lastId.text(),
+                "ENTRIESADDED",
+                stream.entriesAdded,
+                "MAXDELETEDID",
+                stream.maxDeletedId.text());
+        for (ConsumerGroup group : stream.groups()) {
+            GroupLog log = new GroupLog(out, key, group);
+            log.created();
+            for (GroupConsumer consumer : group.consumers()) {
+                DeliveryBatcher deliveries = new DeliveryBatcher(log, consumer);
+                group.pendingFrom(StreamId.MIN, consumer).forEach(deliveries::add);
+                deliveries.finish();
+            }
+        }
+    }
+
+    private static void addEntries(Bytes key, StreamNode node, Commands out) {
+        IntStream.range(0, node.slotCount()).filter(node::isLive).forEach(index -> {
+            List<Object> words =
+                    new ArrayList<>(List.of("XADD", key, node.id(index).text()));
+            node.forEachField(index, (name, value) -> Collections.addAll(words, name, value));
+            out.emit(words.toArray());
+        });
+    }
+}

@@ -1,0 +1,5 @@
+/** Streams and their consumer groups. */
+@NullMarked
+package dev.mortise.types.stream;
+
+import org.jspecify.annotations.NullMarked;
