@@ -4,6 +4,7 @@ import dev.mortise.api.Registry;
 import dev.mortise.types.geo.GeoModule;
 import dev.mortise.types.list.ListModule;
 import dev.mortise.types.sort.SortModule;
+import dev.mortise.types.stream.StreamModule;
 import dev.mortise.types.string.StringModule;
 import dev.mortise.types.zset.SortedSetModule;
 
@@ -17,6 +18,7 @@ public final class BuiltInTypes {
         new GeoModule().register(registry);
         new ListModule().register(registry);
         new SortModule().register(registry);
+        new StreamModule().register(registry);
         SettingsWithoutEffect.register(registry);
     }
 }

@@ -51,4 +51,9 @@ new Differential(new Subject(real.client(), real.connect()), new Subject(sandbox
     void geoPolygons() {
         check(Peer.VALKEY, new GeoFamily(true));
     }
+
+    @Test
+    void streams() {
+        check(Peer.REDIS, new StreamFamily());
+    }
 }
