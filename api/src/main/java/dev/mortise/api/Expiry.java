@@ -14,7 +14,11 @@ public enum Expiry {
     /** A Unix time in milliseconds. */
     PXAT(1, false);
 
-    private static final List<Expiry> ALL = List.of(values());
+    /** The four options as a choice, for {@link CommandBuilder#syntax}. */
+public static final String SYNTAX =
+        "EX seconds:integer|PX milliseconds:integer|EXAT unix-time-seconds:unix-time|PXAT unix-time-milliseconds:unix-time";
+
+private static final List<Expiry> ALL = List.of(values());
 
     private final long unit;
     private final boolean relative;

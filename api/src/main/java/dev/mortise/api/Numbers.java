@@ -233,6 +233,15 @@ public final class Numbers {
         return Bytes.of(rounded.stripTrailingZeros().toPlainString());
     }
 
+    /**
+     * Whether a number that {@link #addDecimals} takes is finite.
+     *
+     * @throws CommandException Redis's error if it is no number
+     */
+    public static boolean isFiniteDecimal(Bytes bytes) {
+        return parseLongDouble(bytes) != null;
+    }
+
     /** Returns null for an infinity. */
     private static @Nullable BigDecimal parseLongDouble(Bytes bytes) {
         String text = floatText(bytes);

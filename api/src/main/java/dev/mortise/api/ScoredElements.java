@@ -1,5 +1,6 @@
 package dev.mortise.api;
 
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.ObjDoubleConsumer;
 
@@ -14,5 +15,14 @@ public interface ScoredElements extends Elements {
     @Override
     default void forEachElement(Consumer<Bytes> visitor) {
         forEach((element, score) -> visitor.accept(element));
+    }
+
+    /** As {@link #forEach}, for as long as the condition holds. A large value should override it to stop early. */
+    default void forEachWhile(BooleanSupplier condition, ObjDoubleConsumer<Bytes> visitor) {
+        forEach((element, score) -> {
+            if (condition.getAsBoolean()) {
+                visitor.accept(element, score);
+            }
+        });
     }
 }

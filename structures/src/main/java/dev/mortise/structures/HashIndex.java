@@ -268,12 +268,14 @@ public final class HashIndex {
         return tag(hash) < cursor;
     }
 
-    /** Returns a value at random, or {@link #NONE} if there is none. */
+    /** Returns any value with the same chance, or {@link #NONE} if there is none. */
     public long random(RandomGenerator random) {
         while (size > 0) {
-            long[] slots = directory[random.nextInt(directory.length)].slots;
-            long entry = slots[random.nextInt(slots.length)];
-            if (entry != 0) {
+            int prefix = random.nextInt(directory.length);
+Segment segment = directory[prefix];
+long entry = segment.slots[random.nextInt(segment.slots.length)];
+// A segment that the directory lists several times counts only the first time.
+if (entry != 0 && Integer.numberOfTrailingZeros(prefix) >= depth - segment.depth) {
                 return entry & VALUE_MASK;
             }
         }

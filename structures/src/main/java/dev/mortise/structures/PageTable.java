@@ -29,6 +29,16 @@ public final class PageTable {
         return chunks[number >>> CHUNK_BITS][number & (CHUNK_SIZE - 1)];
     }
 
+    /** The lowest number in use above this one, or 0. */
+    public int next(int number) {
+        for (int next = number + 1; next < limit; next++) {
+            if (get(next) != null) {
+                return next;
+            }
+        }
+        return 0;
+    }
+
     /** A page that may be changed. */
     public byte[] edit(int number) {
         if ((owned[number >>> CHUNK_BITS] & (1L << number)) == 0) {

@@ -47,8 +47,15 @@ class PeerFilesTest {
         Format(String log, String preamble, String fileEnding) {
             this.log = log;
             this.preamble = preamble;
-            this.fileEnding = fileEnding;
-        }
+            this.fileEnding = fileEnding; }
+
+Mortise.Builder builder(Path directory) {
+    return Mortise.builder().directory(directory).set("save", "").set("appendonly", log).set("aof-use-rdb-preamble", preamble);
+}
+
+ServerProcess startPeer(Sandbox sandbox, Peer peer, Path directory) {
+    return sandbox.peer(peer, directory, "--save", "", "--appendonly", log, "--aof-use-rdb-preamble", preamble);
+}
     }
 
     record Key(int database, String name) {}
@@ -131,16 +138,11 @@ class PeerFilesTest {
     }
 
     private Mortise startMortise(Format format) {
-        return sandbox.embedded(Mortise.builder()
-                .directory(directory)
-                .set("save", "")
-                .set("appendonly", format.log)
-                .set("aof-use-rdb-preamble", format.preamble));
+        return sandbox.embedded(format.builder(directory));
     }
 
     private ServerProcess startPeer(Format format) {
-        return sandbox.peer(
-                peer, directory, "--save", "", "--appendonly", format.log, "--aof-use-rdb-preamble", format.preamble);
+        return format.startPeer(sandbox, peer, directory);
     }
 
     /** A log gets keys in its base, and more keys and changes in its incremental file. */

@@ -1,5 +1,7 @@
 package dev.mortise.types;
 
+import dev.mortise.types.hash.HashModule;
+import dev.mortise.types.set.SetModule;
 import dev.mortise.api.Registry;
 import dev.mortise.types.geo.GeoModule;
 import dev.mortise.types.string.StringModule;
@@ -13,6 +15,8 @@ public final class BuiltInTypes {
         new StringModule().register(registry);
         new SortedSetModule().register(registry);
         new GeoModule().register(registry);
+new HashModule().register(registry);
+new SetModule().register(registry);
         SettingsWithoutEffect.register(registry);
     }
 }

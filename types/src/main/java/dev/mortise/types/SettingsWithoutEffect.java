@@ -9,8 +9,6 @@ final class SettingsWithoutEffect {
 
     static void register(Registry registry) {
         registry.setting(count("list-compress-depth", 0).withoutEffect("no value is compressed in memory"));
-        registry.setting(count("set-max-intset-entries", 512).withoutEffect("there is no set type"));
-        registry.setting(count("set-max-listpack-entries", 128).withoutEffect("there is no set type"));
     }
 
     private static Setting<Integer> count(String name, int defaultValue) {

@@ -99,7 +99,18 @@ final class Dice {
         return words(keys.size(), keys);
     }
 
-    static boolean hasJunk(List<String> command) {
+    /** A command that any type's keys must bear. */
+List<String> keyCommand(String key) {
+    return words(pick(
+            words("TYPE", key),
+            words("SET", key, "v"),
+            words("DEL", key),
+            words("DEL", key),
+            words("COPY", key, key(), "REPLACE"),
+            words("PEXPIREAT", key, 4_000_000_000_000L)));
+}
+
+static boolean hasJunk(List<String> command) {
         return !Collections.disjoint(command, JUNK);
     }
 

@@ -35,7 +35,12 @@ class DifferentialTest {
     }
 
     @Test
-    void geo() {
+void hashes() { check(Peer.REDIS, new HashFamily()); }
+
+@Test
+void sets() { check(Peer.REDIS, new SetFamily()); }
+
+@Test void geo() {
         check(Peer.REDIS, new GeoFamily(false));
     }
 

@@ -58,14 +58,7 @@ final class SortedSetFamily implements Family {
             case 21 -> words("ZRANDMEMBER", key, dice.maybe(dice.between(-5, 5), dice.maybe("WITHSCORES")));
             case 22 -> words("ZSCAN", key, 0, dice.maybe("MATCH", "[a-d]*"), "COUNT", 1000);
             default ->
-                words(dice.pick(
-                        words("ZCARD", key),
-                        words("TYPE", key),
-                        words("SET", key, "v"),
-                        words("DEL", key),
-                        words("DEL", key),
-                        words("COPY", key, dice.key(), "REPLACE"),
-                        words("PEXPIREAT", key, 4_000_000_000_000L)));
+                dice.oneIn(7) ? words("ZCARD", key) : dice.keyCommand(key);
         };
     }
 
@@ -107,7 +100,7 @@ final class SortedSetFamily implements Family {
                 dice.shuffled(dice.maybe("REV"), limit(dice)));
     }
 
-    private static List<String> inputs(Dice dice) {
+    static List<String> inputs(Dice dice) {
         List<String> keys = dice.countedKeys();
         return words(
                 keys,

@@ -1,5 +1,6 @@
 package dev.mortise.types.packed;
 
+import java.util.function.Consumer;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.MalformedDataException;
 import java.nio.BufferUnderflowException;
@@ -9,10 +10,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
 
-/** Decodes listpacks and the older ziplists. An integer element is given as its digits. */
+/** Decodes listpacks, intsets, and the older ziplists and zipmaps. An integer element is given as its digits. */
 public final class PackedLists {
     private static final int END = 0xFF;
     private static final int UNKNOWN_COUNT = 0xFFFF;
+
+/** As a zipmap's count it means "unknown", and as a length that four bytes follow. */
+private static final int ZIPMAP_LARGE = 0xFE;
 
     private final String format;
     private final ByteBuffer in;
@@ -25,26 +29,74 @@ public final class PackedLists {
 
     /** Returns views of the elements, or throws {@link MalformedDataException}. */
     public static List<Bytes> listpack(byte[] bytes) {
-        return new PackedLists("listpack", bytes).read(PackedLists::readListpack);
+        return new PackedLists("a listpack", bytes).read(list -> list.readFramed(PackedLists::readListpack));
     }
 
     /** Returns views of the elements, or throws {@link MalformedDataException}. */
     public static List<Bytes> ziplist(byte[] bytes) {
-        return new PackedLists("ziplist", bytes).read(PackedLists::readZiplist);
-    }
+        return new PackedLists("a ziplist", bytes).read(list -> list.readFramed(PackedLists::readZiplist));
+}
 
-    /** The body reads up to the end mark, and returns the count that the header gave. */
-    private List<Bytes> read(ToIntFunction<PackedLists> body) {
-        try {
-            check(in.getInt() == in.capacity(), "its length is wrong");
-            int count = body.applyAsInt(this);
-            check(in.remaining() == 1, "bytes follow its end");
-            check(count == UNKNOWN_COUNT || count == elements.size(), "its count is wrong");
-            return elements;
-        } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
-            throw new MalformedDataException("a " + format + " ends early", e);
-        }
+/** Returns views of each key and its value, or throws {@link MalformedDataException}. */
+public static List<Bytes> zipmap(byte[] bytes) {
+    return new PackedLists("a zipmap", bytes).read(PackedLists::readZipmap);
+}
+
+/** Returns the elements, or throws {@link MalformedDataException}. */
+public static List<Bytes> intset(byte[] bytes) {
+    return new PackedLists("an intset", bytes).read(PackedLists::readIntset);
+}
+
+    private List<Bytes> read(Consumer<PackedLists> reader) {
+    try {
+        reader.accept(this);
+        return elements;
+    } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
+        throw new MalformedDataException(format + " ends early", e);
     }
+}
+
+/** The body reads up to the end mark, and returns the count that the header gave. */
+private void readFramed(ToIntFunction<PackedLists> body) {
+    check(in.getInt() == in.capacity(), "its length is wrong");
+    int count = body.applyAsInt(this);
+    checkEnd(count == UNKNOWN_COUNT || count == elements.size());
+}
+
+private void checkEnd(boolean countIsRight) {
+    check(in.remaining() == 1, "bytes follow its end");
+    check(countIsRight, "its count is wrong");
+}
+
+private void readZipmap() {
+    long count = unsigned(1);
+    while (!atEnd()) {
+        elements.add(string(zipmapLength()));
+        long valueLength = zipmapLength();
+        long spare = unsigned(1);
+        elements.add(string(valueLength));
+        string(spare);
+    }
+    checkEnd(count >= ZIPMAP_LARGE || 2 * count == elements.size());
+}
+
+private long zipmapLength() {
+    long first = unsigned(1);
+    check(first != END, "a key has no value");
+    return first == ZIPMAP_LARGE ? unsigned(4) : first;
+}
+
+private void readIntset() {
+    long width = unsigned(4);
+    check(width == Short.BYTES || width == Integer.BYTES || width == Long.BYTES, "its width is unknown");
+    check(unsigned(4) * width == in.remaining(), "its count is wrong");
+    for (long last = 0; in.hasRemaining(); ) {
+        long number = signedNumber((int) width);
+        check(elements.isEmpty() || number > last, "its elements are out of order");
+        elements.add(Bytes.of(number));
+        last = number;
+    }
+}
 
     private int readListpack() {
         int count = (int) unsigned(2);
@@ -140,9 +192,13 @@ public final class PackedLists {
     }
 
     private Bytes signed(int byteCount) {
-        int unusedBits = Long.SIZE - Byte.SIZE * byteCount;
-        return Bytes.of((unsigned(byteCount) << unusedBits) >> unusedBits);
-    }
+    return Bytes.of(signedNumber(byteCount));
+}
+
+private long signedNumber(int byteCount) {
+    int unusedBits = Long.SIZE - Byte.SIZE * byteCount;
+    return (unsigned(byteCount) << unusedBits) >> unusedBits;
+}
 
     private void check(boolean holds, String problem) {
         if (!holds) {
@@ -151,6 +207,6 @@ public final class PackedLists {
     }
 
     private MalformedDataException damaged(String problem) {
-        return new MalformedDataException("a " + format + " is damaged: " + problem);
+        return new MalformedDataException(format + " is damaged: " + problem);
     }
 }

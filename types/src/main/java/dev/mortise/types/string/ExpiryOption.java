@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The deadline option of {@code SET} and {@code GETEX}: one of the four forms, or one word in their place. */
 final class ExpiryOption {
-    static final String SYNTAX =
-            "EX seconds:integer|PX milliseconds:integer|EXAT unix-time-seconds:unix-time|PXAT unix-time-milliseconds:unix-time";
+    
 
     private final String alternative;
     private boolean hasAlternative;

@@ -1,5 +1,6 @@
 package dev.mortise.types.string;
 
+import dev.mortise.api.Expiry;
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.api.CommandFlag.SHRINKS;
 import static dev.mortise.types.string.StringModule.TYPE;
@@ -32,7 +33,7 @@ final class GetCommands {
                 .run(GetCommands::getAndDelete);
         registry.write("GETEX")
                 .key("key")
-                .syntax("[" + ExpiryOption.SYNTAX + "|PERSIST]")
+                .syntax("[" + Expiry.SYNTAX + "|PERSIST]")
                 .flags(FAST, SHRINKS)
                 .summary("Returns a string and changes its deadline.")
                 .run(GetCommands::getAndExpire);

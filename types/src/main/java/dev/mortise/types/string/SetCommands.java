@@ -22,7 +22,7 @@ final class SetCommands {
         registry.write("SET")
                 .key("key")
                 .string("value")
-                .syntax("[NX|XX] [GET] [" + ExpiryOption.SYNTAX + "|KEEPTTL]")
+                .syntax("[NX|XX] [GET] [" + Expiry.SYNTAX + "|KEEPTTL]")
                 .summary("Sets a key to a string, whatever it held.")
                 .run(SetCommands::set);
         registry.write("SETNX")

@@ -1,7 +1,8 @@
 package dev.mortise.types.zset;
 
-import static dev.mortise.types.zset.SortedSetModule.TYPE;
-
+import dev.mortise.types.collection.CountLimit;
+import dev.mortise.api.ScoredElements;
+import java.util.Objects;
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
@@ -43,7 +44,7 @@ final class AlgebraCommands {
 
     private static void combine(Call call, Combination.Operation operation, @Nullable Bytes destination) {
         Arguments args = call.args();
-        List<ZSet> sets = readSets(call);
+        List<ScoredElements> sets = readSets(call);
         double[] weights = unitWeights(sets);
         Combination.Aggregate aggregate = Combination.Aggregate.SUM;
         boolean weighs = operation != Combination.Operation.DIFFERENCE;
@@ -71,31 +72,27 @@ final class AlgebraCommands {
     }
 
     private static void countCommon(Call call) {
-        List<ZSet> sets = readSets(call);
-        long limit = 0;
-        while (call.args().nextIs("LIMIT")) {
-            limit = call.args().nextAtLeast(0, "ERR LIMIT can't be negative");
-        }
-        call.args().expectEnd();
+        List<ScoredElements> sets = readSets(call);
+        long limit = CountLimit.read(call.args());
         Combination combination = new Combination(sets, unitWeights(sets), Combination.Aggregate.COUNT);
         call.reply()
                 .integer(combination
-                        .intersection(limit == 0 ? Long.MAX_VALUE : limit)
+                        .intersection(limit)
                         .size());
     }
 
-    private static List<ZSet> readSets(Call call) {
+    private static List<ScoredElements> readSets(Call call) {
         long count = call.args().nextLong();
         if (count < 1) {
             throw new CommandException(
                     "ERR at least 1 input key is needed for '" + call.args().command() + "' command");
         }
         return call.args().next(count).stream()
-                .map(key -> call.keys().readOrNew(key, TYPE))
+                .map(key -> Objects.requireNonNullElseGet(call.keys().readAs(key, ScoredElements.class), ZSet::new))
                 .toList();
     }
 
-    private static double[] unitWeights(List<ZSet> sets) {
+    private static double[] unitWeights(List<ScoredElements> sets) {
         return sets.stream().mapToDouble(set -> 1).toArray();
     }
 }

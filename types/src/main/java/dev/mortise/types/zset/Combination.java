@@ -1,5 +1,6 @@
 package dev.mortise.types.zset;
 
+import dev.mortise.api.ScoredElements;
 import dev.mortise.api.Bytes;
 import dev.mortise.structures.ScoreCursor;
 import dev.mortise.structures.ScoredMembers;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Sorted sets with their weights, and the ways to combine them into one. */
+/** Sorted sets, or other values with scores, with their weights, and the ways to combine them into one. */
 final class Combination {
     enum Operation {
         UNION,
@@ -37,12 +38,12 @@ final class Combination {
         }
     }
 
-    private record Input(ZSet set, double weight) {}
+    private record Input(ScoredElements set, double weight) {}
 
     private final List<Input> inputs = new ArrayList<>();
     private final Aggregate aggregate;
 
-    Combination(List<ZSet> sets, double[] weights, Aggregate aggregate) {
+    Combination(List<ScoredElements> sets, double[] weights, Aggregate aggregate) {
         this.aggregate = aggregate;
         for (int i = 0; i < weights.length; i++) {
             inputs.add(new Input(sets.get(i), weights[i]));
@@ -78,32 +79,31 @@ final class Combination {
     /** Stops at {@code limit} entries. */
     List<Entry> intersection(long limit) {
         List<Input> ordered = smallestFirst();
-        ScoredMembers smallest = ordered.get(0).set.members();
-        List<Entry> entries = new ArrayList<>();
-        ScoreCursor cursor = smallest.size() == 0 ? null : smallest.at(0);
-        for (; cursor != null && cursor.rank() < smallest.size() && entries.size() < limit; cursor.move(1)) {
-            double total = zeroIfNaN(weighted(ordered.get(0), cursor.score()));
-            for (int i = 1; i < ordered.size() && !Double.isNaN(total); i++) {
-                double score = ordered.get(i).set.members().score(cursor.member());
-                total = Double.isNaN(score) ? score : combine(total, weighted(ordered.get(i), score));
-            }
-            if (!Double.isNaN(total)) {
-                entries.add(new Entry(cursor.member(), total));
-            }
-        }
-        return entries;
+        Input smallest = ordered.get(0);
+List<Entry> entries = new ArrayList<>();
+smallest.set.forEachWhile(() -> entries.size() < limit, (member, firstScore) -> {
+    double total = zeroIfNaN(weighted(smallest, firstScore));
+    for (int i = 1; i < ordered.size() && !Double.isNaN(total); i++) {
+        double score = ordered.get(i).set.score(member);
+        total = Double.isNaN(score) ? score : combine(total, weighted(ordered.get(i), score));
+    }
+    if (!Double.isNaN(total)) {
+        entries.add(new Entry(member, total));
+    }
+});
+return entries;
     }
 
     /** Walks the first set or the others, whichever is less work. */
     private List<Entry> difference() {
-        ZSet first = inputs.get(0).set;
-        List<ScoredMembers> others = new ArrayList<>();
+        ScoredElements first = inputs.get(0).set;
+List<ScoredElements> others = new ArrayList<>();
         Set<Bytes> excluded = new HashSet<>();
         for (Input input : inputs.subList(1, inputs.size())) {
             if (input.set.size() < first.size() / 2) {
                 input.set.forEach((member, score) -> excluded.add(member));
             } else {
-                others.add(input.set.members());
+                others.add(input.set);
             }
         }
         List<Entry> entries = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.mortise.types.zset;
 
+import dev.mortise.types.collection.Picks;
 import static dev.mortise.types.zset.SortedSetModule.TYPE;
 
 import dev.mortise.api.Arguments;
@@ -19,8 +20,7 @@ import java.util.Map;
 
 /** Members in no particular order: at random, or a few at a time. */
 final class SampleCommands {
-    /** A negative count asks for that many picks however small the set is, so only this bounds the reply. */
-    private static final int MAX_REPEATED_PICKS = 10_000_000;
+    
 
     private SampleCommands() {}
 
@@ -51,26 +51,17 @@ final class SampleCommands {
                                             .member());
             return;
         }
-        long wanted = args.nextLong();
-        if (wanted == Long.MIN_VALUE) {
-            throw new CommandException(
-                    "ERR value is out of range, value must between " + -Long.MAX_VALUE + " and " + Long.MAX_VALUE);
-        }
-        boolean withScores = args.nextIs("WITHSCORES");
-        args.expectEnd();
-        if (wanted < -MAX_REPEATED_PICKS || (withScores && wanted > Long.MAX_VALUE / 2)) {
-            throw new CommandException("ERR value is out of range");
-        }
-        ScoredMembers members = call.keys().readOrNew(key, TYPE).members();
-        int count = (int) (wanted < 0 && members.size() > 0 ? -wanted : Math.min(Math.abs(wanted), members.size()));
-        EntryReply reply = EntryReply.start(call.reply(), count, withScores);
+        Picks picks = Picks.read(args, "WITHSCORES");
+ScoredMembers members = call.keys().readOrNew(key, TYPE).members();
+int count = picks.countAmong(members.size());
+EntryReply reply = EntryReply.start(call.reply(), count, picks.withValues());
         // A shuffle of the ranks that stores only the places which it has changed.
         Map<Integer, Integer> swapped = new HashMap<>();
         for (int i = 0; i < count; i++) {
-            int place = call.random().nextInt(wanted < 0 ? 0 : i, members.size());
+            int place = call.random().nextInt(picks.areDistinct() ? i : 0, members.size());
             ScoreCursor entry = members.at(swapped.getOrDefault(place, place));
             reply.accept(entry.member(), entry.score());
-            if (wanted > 0) {
+            if (picks.areDistinct()) {
                 swapped.put(place, swapped.getOrDefault(i, i));
             }
         }

@@ -1,5 +1,6 @@
 package dev.mortise.types.zset;
 
+import java.util.function.BooleanSupplier;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.ScoredElements;
@@ -107,6 +108,15 @@ public final class ZSet implements ScoredElements {
     @Override
     public void forEach(ObjDoubleConsumer<Bytes> visitor) {
         forEach(0, size(), 1, visitor);
+    }
+
+    @Override
+    public void forEachWhile(BooleanSupplier condition, ObjDoubleConsumer<Bytes> visitor) {
+        if (size() > 0) {
+            for (ScoreCursor cursor = members.at(0); cursor.rank() < size() && condition.getAsBoolean(); cursor.move(1)) {
+                visitor.accept(cursor.member(), cursor.score());
+            }
+        }
     }
 
     ZSet copy() {

@@ -1,5 +1,6 @@
 package dev.mortise.types.zset;
 
+import dev.mortise.types.collection.BatchedCommand;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.MalformedDataException;
@@ -21,7 +22,7 @@ final class ZSetCodec {
     static final int ZIPLIST = 12;
     static final int LISTPACK = 17;
 
-    private static final int ENTRIES_PER_COMMAND = 64;
+    
 
     private ZSetCodec() {}
 
@@ -95,11 +96,8 @@ final class ZSetCodec {
     }
 
     static void rewrite(Bytes key, ZSet set, Rewriter.Commands out) {
-        for (int rank = 0, count; rank < set.size(); rank += count) {
-            count = Math.min(ENTRIES_PER_COMMAND, set.size() - rank);
-            List<Object> words = new ArrayList<>(List.of("ZADD", key));
-            set.forEach(rank, count, 1, (member, score) -> Collections.addAll(words, score, member));
-            out.emit(words.toArray());
-        }
+        BatchedCommand add = new BatchedCommand(out, "ZADD", key);
+set.forEach((member, score) -> add.add(score, member));
+add.flush();
     }
 }
