@@ -1,15 +1,15 @@
 package dev.mortise.tests;
 
+import dev.mortise.tests.support.RespClient;
 import java.time.Instant;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
-import dev.mortise.tests.support.RespClient;
 import java.util.stream.IntStream;
-
+import java.util.stream.Stream;
 
 /** Values of every built-in type, in sizes that reach each encoding. */
 final class TypeSamples {
-    private static final long DEADLINE = Instant.parse("2100-01-01T00:00:00.123Z").toEpochMilli();
+    private static final long DEADLINE =
+            Instant.parse("2100-01-01T00:00:00.123Z").toEpochMilli();
 
     private TypeSamples() {}
 
@@ -29,11 +29,13 @@ final class TypeSamples {
             }
             client.integer("SETBIT", "bits " + size, 40 * size, 1);
             addStream(client, "stream " + size, Math.min(size, 250));
-            Stream.of("list", "set", "hash").forEach(type -> client.integer("PEXPIREAT", type + " " + size + "x8", DEADLINE));
+            Stream.of("list", "set", "hash")
+                    .forEach(type -> client.integer("PEXPIREAT", type + " " + size + "x8", DEADLINE));
         }
     }
 
-    private static void run(RespClient client, String command, String key, int size, IntFunction<Stream<Object>> entry) {
+    private static void run(
+            RespClient client, String command, String key, int size, IntFunction<Stream<Object>> entry) {
         Stream<Object> entries = IntStream.range(0, size).boxed().flatMap(entry::apply);
         client.integer(Stream.concat(Stream.of(command, key), entries).toArray());
     }

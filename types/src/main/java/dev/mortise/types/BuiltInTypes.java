@@ -2,7 +2,9 @@ package dev.mortise.types;
 
 import dev.mortise.api.Registry;
 import dev.mortise.types.geo.GeoModule;
+import dev.mortise.types.hash.HashModule;
 import dev.mortise.types.list.ListModule;
+import dev.mortise.types.set.SetModule;
 import dev.mortise.types.sort.SortModule;
 import dev.mortise.types.stream.StreamModule;
 import dev.mortise.types.string.StringModule;
@@ -19,6 +21,8 @@ public final class BuiltInTypes {
         new ListModule().register(registry);
         new SortModule().register(registry);
         new StreamModule().register(registry);
+        new HashModule().register(registry);
+        new SetModule().register(registry);
         SettingsWithoutEffect.register(registry);
     }
 }

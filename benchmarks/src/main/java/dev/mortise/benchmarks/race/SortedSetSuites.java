@@ -91,6 +91,4 @@ final class SortedSetSuites {
     private static String position(RandomGenerator random) {
         return "13." + random.nextInt(100_000, 838_000) + " 52." + random.nextInt(275_000, 725_000);
     }
-
-    
 }

@@ -1,8 +1,8 @@
 package dev.mortise.benchmarks.race;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.util.List;
 import java.util.random.RandomGenerator;
 
 /** Keys and values for command generators. */
@@ -27,6 +27,8 @@ final class Words {
         return new String(bytes, ISO_8859_1);
     }
 
-/** The blank-separated words of all the phrases. */
-static List<String> words(String... phrases) { return List.of(String.join(" ", phrases).split(" ", -1)); }
+    /** The blank-separated words of all the phrases. */
+    static List<String> words(String... phrases) {
+        return List.of(String.join(" ", phrases).split(" ", -1));
+    }
 }

@@ -55,12 +55,14 @@ public sealed interface KeySpec {
         }
     }
 
-    /** A key after a word such as {@code STORE}. */
+    /** A key after a word such as {@code STORE}. If the word is repeated, the last counts. */
     record AfterWord(String word, int searchFrom) implements KeySpec {
         @Override
         public int[] positions(Request request) {
             return IntStream.range(searchFrom + 1, request.size())
                     .filter(i -> request.word(i - 1).is(word))
+                    .max()
+                    .stream()
                     .toArray();
         }
     }

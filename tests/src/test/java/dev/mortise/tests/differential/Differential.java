@@ -1,9 +1,6 @@
 package dev.mortise.tests.differential;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.mortise.tests.support.Resp;
-import dev.mortise.tests.support.RespClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -13,7 +10,8 @@ import java.util.stream.Stream;
 final class Differential {
     private static final int SCRIPT_LENGTH = 200;
 
-    private final Subject peer; private final Subject mortise;
+    private final Subject peer;
+    private final Subject mortise;
     private final Family family;
 
     Differential(Subject peer, Subject mortise, Family family) {
@@ -33,7 +31,8 @@ final class Differential {
                     .filter(family::isPredictable)
                     .limit(SCRIPT_LENGTH)
                     .toList();
-            peer.speak(2 + (seed & 1)); mortise.speak(2 + (seed & 1));
+            peer.speak(2 + (seed & 1));
+            mortise.speak(2 + (seed & 1));
             if (disagreement(start, script) != null) {
                 throw new AssertionError("seed " + seed + ":\n" + disagreement(start, shrink(start, script)));
             }
@@ -62,7 +61,9 @@ final class Differential {
             commands.add(List.of("DBSIZE"));
             Dice.KEYS.forEach(key -> commands.addAll(family.inspect(key)));
         }
-        List<Object> expected = peer.run(commands); List<Object> actual = mortise.run(commands); commands.add(Subject.EVENTS);
+        List<Object> expected = peer.run(commands);
+        List<Object> actual = mortise.run(commands);
+        commands.add(Subject.EVENTS);
         for (int i = 0; i < commands.size(); i++) {
             if (!agree(commands.get(i), expected.get(i), actual.get(i))) {
                 Stream<List<String>> before = commands.stream().limit(Math.min(i, start.size() + script.size()));
@@ -77,10 +78,9 @@ final class Differential {
 
     private boolean agree(List<String> command, Object expected, Object actual) {
         boolean failed = expected instanceof Resp.Failure || actual instanceof Resp.Failure;
-        return expected.equals(actual) || (!failed && !command.equals(Subject.EVENTS) && family.agree(command, expected, actual));
+        return expected.equals(actual)
+                || (!failed && !command.equals(Subject.EVENTS) && family.agree(command, expected, actual));
     }
-
-    
 
     private static String print(List<String> command) {
         return command.stream()

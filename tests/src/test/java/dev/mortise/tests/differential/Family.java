@@ -4,6 +4,19 @@ import java.util.List;
 
 /** The commands of a type, and what Redis leaves unspecified in their replies. */
 interface Family {
+    static List<Family> all() {
+        return List.of(
+                new StringFamily(),
+                new ListFamily(),
+                new SetFamily(),
+                new HashFamily(),
+                new SortedSetFamily(),
+                new GeoFamily(false),
+                new StreamFamily(),
+                new SortFamily(),
+                new TransactionFamily());
+    }
+
     /** A command that is mostly valid. The harness adds mistakes. */
     List<String> draw(Dice dice);
 

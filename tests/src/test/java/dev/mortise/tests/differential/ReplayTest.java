@@ -1,18 +1,18 @@
 package dev.mortise.tests.differential;
 
-import dev.mortise.tests.support.Contents;
-import dev.mortise.tests.support.ServerProcess;
-import java.util.stream.Stream;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import dev.mortise.tests.support.Sandbox;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.Map;
-import org.junit.jupiter.api.AutoClose;
-import java.util.List;
+
+import dev.mortise.tests.support.Contents;
 import dev.mortise.tests.support.RespClient;
+import dev.mortise.tests.support.Sandbox;
+import dev.mortise.tests.support.ServerProcess;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import static dev.mortise.tests.differential.Dice.words;
 
 /** After {@code kill -9} the log gives the live state, also for the commands whose effect is random or follows the clock. */
 class ReplayTest {

@@ -7,6 +7,7 @@ import static dev.mortise.types.string.StringModule.read;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
+import dev.mortise.api.Expiry;
 import dev.mortise.api.Registry;
 
 /** Reading whole strings. */
@@ -32,7 +33,7 @@ final class GetCommands {
                 .run(GetCommands::getAndDelete);
         registry.write("GETEX")
                 .key("key")
-                .syntax("[" + ExpiryOption.SYNTAX + "|PERSIST]")
+                .syntax("[" + Expiry.SYNTAX + "|PERSIST]")
                 .flags(FAST, SHRINKS)
                 .summary("Returns a string and changes its deadline.")
                 .run(GetCommands::getAndExpire);

@@ -5,12 +5,12 @@ import static dev.mortise.types.zset.SortedSetModule.TYPE;
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
-import dev.mortise.api.CommandException;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.Registry;
 import dev.mortise.api.ScanOptions;
 import dev.mortise.structures.ScoreCursor;
 import dev.mortise.structures.ScoredMembers;
+import dev.mortise.types.collection.Picks;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,8 +19,6 @@ import java.util.Map;
 
 /** Members in no particular order: at random, or a few at a time. */
 final class SampleCommands {
-    /** A negative count asks for that many picks however small the set is, so only this bounds the reply. */
-    private static final int MAX_REPEATED_PICKS = 10_000_000;
 
     private SampleCommands() {}
 
@@ -51,26 +49,17 @@ final class SampleCommands {
                                             .member());
             return;
         }
-        long wanted = args.nextLong();
-        if (wanted == Long.MIN_VALUE) {
-            throw new CommandException(
-                    "ERR value is out of range, value must between " + -Long.MAX_VALUE + " and " + Long.MAX_VALUE);
-        }
-        boolean withScores = args.nextIs("WITHSCORES");
-        args.expectEnd();
-        if (wanted < -MAX_REPEATED_PICKS || (withScores && wanted > Long.MAX_VALUE / 2)) {
-            throw new CommandException("ERR value is out of range");
-        }
+        Picks picks = Picks.read(args, "WITHSCORES");
         ScoredMembers members = call.keys().readOrNew(key, TYPE).members();
-        int count = (int) (wanted < 0 && members.size() > 0 ? -wanted : Math.min(Math.abs(wanted), members.size()));
-        EntryReply reply = EntryReply.start(call.reply(), count, withScores);
+        int count = picks.countAmong(members.size());
+        EntryReply reply = EntryReply.start(call.reply(), count, picks.withValues());
         // A shuffle of the ranks that stores only the places which it has changed.
         Map<Integer, Integer> swapped = new HashMap<>();
         for (int i = 0; i < count; i++) {
-            int place = call.random().nextInt(wanted < 0 ? 0 : i, members.size());
+            int place = call.random().nextInt(picks.areDistinct() ? i : 0, members.size());
             ScoreCursor entry = members.at(swapped.getOrDefault(place, place));
             reply.accept(entry.member(), entry.score());
-            if (wanted > 0) {
+            if (picks.areDistinct()) {
                 swapped.put(place, swapped.getOrDefault(i, i));
             }
         }

@@ -8,6 +8,7 @@ import dev.mortise.structures.PackedScores;
 import dev.mortise.structures.ScoreCursor;
 import dev.mortise.structures.ScoreTree;
 import dev.mortise.structures.ScoredMembers;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.ObjDoubleConsumer;
 
@@ -113,6 +114,17 @@ public final class ZSet implements ScoredElements {
     @Override
     public void forEachElement(int from, int count, Consumer<Bytes> visitor) {
         forEach(from, count, 1, (member, score) -> visitor.accept(member));
+    }
+
+    @Override
+    public void forEachWhile(BooleanSupplier condition, ObjDoubleConsumer<Bytes> visitor) {
+        if (size() > 0) {
+            for (ScoreCursor cursor = members.at(0);
+                    cursor.rank() < size() && condition.getAsBoolean();
+                    cursor.move(1)) {
+                visitor.accept(cursor.member(), cursor.score());
+            }
+        }
     }
 
     ZSet copy() {

@@ -7,9 +7,8 @@ import dev.mortise.api.Numbers;
 import dev.mortise.api.Rewriter;
 import dev.mortise.api.ValueReader;
 import dev.mortise.api.ValueWriter;
+import dev.mortise.types.collection.BatchedCommand;
 import dev.mortise.types.packed.PackedLists;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /** Sorted sets in RDB files and in rewritten logs. */
@@ -20,8 +19,6 @@ final class ZSetCodec {
 
     static final int ZIPLIST = 12;
     static final int LISTPACK = 17;
-
-    private static final int ENTRIES_PER_COMMAND = 64;
 
     private ZSetCodec() {}
 
@@ -95,11 +92,8 @@ final class ZSetCodec {
     }
 
     static void rewrite(Bytes key, ZSet set, Rewriter.Commands out) {
-        for (int rank = 0, count; rank < set.size(); rank += count) {
-            count = Math.min(ENTRIES_PER_COMMAND, set.size() - rank);
-            List<Object> words = new ArrayList<>(List.of("ZADD", key));
-            set.forEach(rank, count, 1, (member, score) -> Collections.addAll(words, score, member));
-            out.emit(words.toArray());
-        }
+        BatchedCommand add = new BatchedCommand(out, "ZADD", key);
+        set.forEach((member, score) -> add.add(score, member));
+        add.flush();
     }
 }
