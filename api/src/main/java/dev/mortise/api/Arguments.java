@@ -84,6 +84,15 @@ public interface Arguments {
         return value;
     }
 
+    /** Reads an integer within bounds, or ends the command with Redis's error. */
+    default long nextBetween(long min, long max) {
+        long value = nextLong();
+        if (value < min || value > max) {
+            throw new CommandException("ERR value is out of range, value must between " + min + " and " + max);
+        }
+        return value;
+    }
+
     /** Reads a number of arguments, or ends the command with a syntax error if there are fewer. */
     default List<Bytes> next(long count) {
         if (count > remaining()) {

@@ -45,12 +45,7 @@ final class DatabaseCommands {
 
     /** Reads the number of a database that exists. */
     static int nextDatabase(EngineCall call) {
-        long number = call.args().nextLong();
-        if (number != (int) number) {
-            throw new CommandException(
-                    "ERR value is out of range, value must between " + Integer.MIN_VALUE + " and " + Integer.MAX_VALUE);
-        }
-        return existing(call, (int) number);
+        return existing(call, (int) call.args().nextBetween(Integer.MIN_VALUE, Integer.MAX_VALUE));
     }
 
     private static int existing(EngineCall call, int number) {

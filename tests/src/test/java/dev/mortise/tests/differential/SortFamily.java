@@ -7,7 +7,6 @@ import java.util.List;
 
 /** {@code SORT} over each type that it takes. */
 final class SortFamily implements Family {
-    private static final boolean WITH_SETS_AND_HASHES = false;
 
     /** The only key that holds a set. */
     private static final String SET_KEY = "set";
@@ -30,9 +29,7 @@ final class SortFamily implements Family {
             commands.add(words("SET", "w_" + element, dice.between(-2, 2) + "." + "0".repeat(i)));
             commands.add(
                     words("SET", "v_" + element + "->", dice.oneIn(20) ? dice.pick("", "text") : dice.between(0, 3)));
-            if (WITH_SETS_AND_HASHES) {
-                commands.add(words("HSET", "h_" + element, "f", dice.between(-2, 2) + "." + "0".repeat(i)));
-            }
+            commands.add(words("HSET", "h_" + element, "f", dice.between(-2, 2) + "." + "0".repeat(i)));
         }
         return commands;
     }
@@ -43,10 +40,7 @@ final class SortFamily implements Family {
         return switch (dice.between(0, 11)) {
             case 0, 1 -> words("RPUSH", key, dice.repeat(dice.between(1, 12), () -> element(dice)));
             case 2 -> words("ZADD", key, dice.some(() -> words(dice.between(0, 3), element(dice))));
-            case 3 ->
-                WITH_SETS_AND_HASHES
-                        ? words(dice.word("SADD SADD SREM"), SET_KEY, dice.some(() -> element(dice)))
-                        : words("TYPE", key);
+            case 3 -> words(dice.word("SADD SADD SREM"), SET_KEY, dice.some(() -> element(dice)));
             case 4 -> dice.oneIn(5) ? words("SET", key, "v") : words("DEL", key);
             default -> sort(dice);
         };
@@ -54,10 +48,9 @@ final class SortFamily implements Family {
 
     private static List<String> sort(Dice dice) {
         boolean alphabetic = dice.oneIn(3);
-        String weights = "w_* w_* nosort" + (WITH_SETS_AND_HASHES ? " h_*->f" : "")
-                + (alphabetic ? "" : " v_*-> w_*->f absent_*");
+        String weights = "w_* w_* nosort h_*->f" + (alphabetic ? "" : " v_*-> w_*->f absent_*");
         String by = dice.oneIn(2) ? dice.word(weights) : "";
-        String anyKey = WITH_SETS_AND_HASHES && dice.oneIn(3) ? SET_KEY : dice.key();
+        String anyKey = dice.oneIn(3) ? SET_KEY : dice.key();
         return words(
                 dice.word("SORT SORT SORT SORT_RO"),
                 alphabetic && by.contains("*") ? UNTIED_KEY : anyKey,

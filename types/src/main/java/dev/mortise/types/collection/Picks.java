@@ -27,11 +27,7 @@ public record Picks(long wanted, boolean withValues) {
     }
 
     private static Picks read(Arguments args, BooleanSupplier valuesOption) {
-        long wanted = args.nextLong();
-        if (wanted == Long.MIN_VALUE) {
-            throw new CommandException(
-                    "ERR value is out of range, value must between " + -Long.MAX_VALUE + " and " + Long.MAX_VALUE);
-        }
+        long wanted = args.nextBetween(-Long.MAX_VALUE, Long.MAX_VALUE);
         boolean withValues = valuesOption.getAsBoolean();
         args.expectEnd();
         if (wanted < -MAX_REPEATED || (withValues && wanted > Long.MAX_VALUE / 2)) {

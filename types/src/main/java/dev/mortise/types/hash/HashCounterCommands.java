@@ -7,6 +7,7 @@ import static dev.mortise.types.hash.HashModule.TYPE;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.Keys;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.Registry;
 import java.util.List;
@@ -54,6 +55,10 @@ final class HashCounterCommands {
                             : "ERR hash value is not an integer");
         }
         hash.putKeepingDeadline(field, Bytes.of(sum));
+        if (hash.deadline(field) != Keys.NO_DEADLINE) {
+            // Redis would count from zero if it replayed the increment after the deadline.
+            LoggedForms.setKeepingDeadlines(call::logAs, key, List.of(field, Bytes.of(sum)), hash);
+        }
         call.reply().integer(sum);
     }
 

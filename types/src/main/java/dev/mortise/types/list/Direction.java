@@ -1,7 +1,6 @@
 package dev.mortise.types.list;
 
 import dev.mortise.api.Arguments;
-import dev.mortise.api.CommandException;
 import dev.mortise.structures.End;
 
 /** Counts whose sign says from which end of a list a search starts. */
@@ -10,12 +9,7 @@ final class Direction {
 
     /** Reads a count that can be negated. */
     static long nextCount(Arguments args) {
-        long count = args.nextLong();
-        if (count == Long.MIN_VALUE) {
-            throw new CommandException(
-                    "ERR value is out of range, value must between " + -Long.MAX_VALUE + " and " + Long.MAX_VALUE);
-        }
-        return count;
+        return args.nextBetween(-Long.MAX_VALUE, Long.MAX_VALUE);
     }
 
     static End startOf(long count) {
