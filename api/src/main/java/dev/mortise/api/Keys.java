@@ -34,6 +34,14 @@ public interface Keys {
     /** As {@link #readAs}, but a value without the capability counts as absent. */
     <C> @Nullable C readIfCapable(Bytes key, Class<C> capability);
 
+    /**
+     * Lets a command that was declared with {@link Registry#read} change keys after all, as to keep a result for next time.
+     * If it does it is logged like any write. What it has read so far is valid only until its first change.
+     *
+     * @return false while writes are refused. The handler must then answer without changing anything
+     */
+    boolean tryUpgrade();
+
     /** Returns a value that may be changed until the handler returns. The command is then logged. */
     <T> @Nullable T write(Bytes key, DataType<T> type);
 

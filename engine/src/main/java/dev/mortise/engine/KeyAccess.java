@@ -164,6 +164,20 @@ public final class KeyAccess implements Keys {
     }
 
     @Override
+    public boolean tryUpgrade() {
+        try {
+            if (!writable && !replaying) {
+                engine.journal().checkWritable();
+                keyspace.ledger().checkRoom();
+            }
+            writable = true;
+            return true;
+        } catch (CommandException refusal) {
+            return false;
+        }
+    }
+
+    @Override
     public void leaveUnchanged(Bytes key) {
         open.remove(key);
     }
