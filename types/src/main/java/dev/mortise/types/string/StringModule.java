@@ -35,7 +35,7 @@ public final class StringModule implements RedisModule {
     }
 
     /** The bytes of the string at a key, or null if there is none. */
-    static @Nullable Bytes read(Call call, Bytes key) {
+    public static @Nullable Bytes read(Call call, Bytes key) {
         StringValue value = call.keys().read(key, TYPE);
         return value == null ? null : value.bytes();
     }

@@ -6,12 +6,20 @@ import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Encoding;
 import dev.mortise.api.Numbers;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A string's bytes. A value that was set whole stays inline up to the engine's limit. One that is edited becomes an object
  * sooner, with room to grow, since each edit of an inline value copies all of it.
  */
 public final class StringValue {
+
+    /** Something that a module has worked out from a string's bytes, such as an index. It is neither saved nor copied. */
+    public interface Note {
+        /** An estimate in bytes. */
+        int memory();
+    }
 
     private static final int MAX_EMBSTR_LENGTH = 44;
     private static final int MAX_EDITED_INLINE_LENGTH = 256;
@@ -28,6 +36,11 @@ public final class StringValue {
     private boolean owned;
 
     private boolean edited;
+
+    private @Nullable Note note;
+
+    /** An edit clears this and not the note, which is mostly kept again: storing a reference costs more. */
+    private boolean noteHolds;
 
     StringValue() {
         this(Bytes.EMPTY.array(), 0, 0, false);
@@ -86,22 +99,47 @@ public final class StringValue {
         array = bytes.array();
         offset = bytes.offset();
         length = bytes.length();
-        owned = raw = edited = false;
+        owned = raw = edited = noteHolds = false;
     }
 
     /** Writes bytes at an index, and fills any gap before it with zeros. */
     public void write(int at, Bytes bytes) {
-        int newLength = Math.max(length, at + bytes.length());
+        bytes.copyTo(resize(Math.max(length, at + bytes.length())), at);
+    }
+
+    /**
+     * Cuts the string or pads it with zeros, and returns the array at whose start it lies. Until the next edit the caller
+     * may change the array's first {@code newLength} bytes, and no others.
+     */
+    public byte[] resize(int newLength) {
         if (!owned || newLength > array.length) {
-            int spare = length == 0 || newLength <= MAX_EDITED_INLINE_LENGTH ? 0 : newLength / 4;
-            byte[] larger = new byte[newLength + Math.min(spare, BulkLimit.MAX_ARRAY_LENGTH - newLength)];
-            System.arraycopy(array, offset, larger, 0, length);
-            array = larger;
+            boolean keepsGrowing = length > 0 && newLength > Math.max(length, MAX_EDITED_INLINE_LENGTH);
+            int spare = keepsGrowing ? Math.min(newLength / 4, BulkLimit.MAX_ARRAY_LENGTH - newLength) : 0;
+            byte[] own = new byte[newLength + spare];
+            System.arraycopy(array, offset, own, 0, Math.min(length, newLength));
+            array = own;
+            note = null;
             offset = 0;
+        } else if (newLength < length) {
+            Arrays.fill(array, newLength, length, (byte) 0);
         }
-        bytes.copyTo(array, at);
         length = newLength;
         owned = raw = edited = true;
+        noteHolds = false;
+        return array;
+    }
+
+    /** The note that has been kept since the last edit, if there is one. */
+    public @Nullable Note note() {
+        return noteHolds ? note : null;
+    }
+
+    /** Keeps a note until the next edit, or less if the string is short. This is a write, and so is a change to the note. */
+    public void keep(Note current) {
+        if (!current.equals(note)) {
+            note = current;
+        }
+        noteHolds = true;
     }
 
     boolean isInteger() {
@@ -117,7 +155,7 @@ public final class StringValue {
     }
 
     long memory() {
-        return (long) OVERHEAD + array.length;
+        return (long) OVERHEAD + array.length + (note == null ? 0 : note.memory());
     }
 
     StringValue copy() {
