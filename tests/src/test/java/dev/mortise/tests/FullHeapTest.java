@@ -23,6 +23,7 @@ class FullHeapTest {
         ChildProcess server = sandbox.run("env", "MORTISE_JAVA_OPTIONS=-Xmx96m", Repository.LAUNCHER, "--port", port);
         assertTrue(server.becomesReady(), server::output);
         RespClient client = sandbox.connect(port);
+        client.integer("PFADD", "visitors", "a", "b");
         String value = "v".repeat(4000);
         int count = 0;
         while (client.call("SET", count, value).equals(Resp.OK)) {
@@ -30,6 +31,9 @@ class FullHeapTest {
         }
         assertTrue(client.error("SET", "one more", value).startsWith("OOM"));
         assertEquals(value, client.text("GET", 0));
+        String uncounted = client.text("GET", "visitors");
+        assertEquals(2, client.integer("PFCOUNT", "visitors"));
+        assertEquals(uncounted, client.text("GET", "visitors"));
         client.ok("SAVE");
         assertEquals(
                 count / 2,

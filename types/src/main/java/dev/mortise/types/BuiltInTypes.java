@@ -1,7 +1,9 @@
 package dev.mortise.types;
 
 import dev.mortise.api.Registry;
+import dev.mortise.types.bitmap.BitmapModule;
 import dev.mortise.types.geo.GeoModule;
+import dev.mortise.types.hyperloglog.HyperLogLogModule;
 import dev.mortise.types.string.StringModule;
 import dev.mortise.types.zset.SortedSetModule;
 
@@ -11,6 +13,8 @@ public final class BuiltInTypes {
 
     public static void register(Registry registry) {
         new StringModule().register(registry);
+        new BitmapModule().register(registry);
+        new HyperLogLogModule().register(registry);
         new SortedSetModule().register(registry);
         new GeoModule().register(registry);
         SettingsWithoutEffect.register(registry);

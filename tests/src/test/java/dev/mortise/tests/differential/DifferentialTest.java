@@ -30,6 +30,12 @@ class DifferentialTest {
     }
 
     @Test
+    void bitmapsAndHyperLogLogs() {
+        check(Peer.REDIS, new BitmapFamily());
+        check(Peer.REDIS, new HyperLogLogFamily());
+    }
+
+    @Test
     void sortedSets() {
         check(Peer.REDIS, new SortedSetFamily());
     }
