@@ -164,6 +164,20 @@ public final class KeyAccess implements Keys {
     }
 
     @Override
+    public boolean tryUpgrade() {
+        try {
+            if (!writable && !replaying) {
+                engine.journal().checkWritable();
+                keyspace.ledger().checkRoom();
+            }
+            writable = true;
+            return true;
+        } catch (CommandException refusal) {
+            return false;
+        }
+    }
+
+    @Override
     public void leaveUnchanged(Bytes key) {
         open.remove(key);
     }
@@ -196,6 +210,7 @@ public final class KeyAccess implements Keys {
 
     private <T> OpenValue<T> openExisting(Bytes key, int hash, DataType<T> type, RedisObject object) {
         checkType(object, type);
+        object.touch(time);
         Database database = database();
         T value = database.value(object, type, true);
         SharedValue shared = database.shared(object);

@@ -4,8 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.mortise.Mortise;
+import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.tests.support.Contents;
 import dev.mortise.tests.support.RespClient;
+import dev.mortise.types.BuiltInTypes;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;

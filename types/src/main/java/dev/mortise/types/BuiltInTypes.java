@@ -1,8 +1,10 @@
 package dev.mortise.types;
 
 import dev.mortise.api.Registry;
+import dev.mortise.types.bitmap.BitmapModule;
 import dev.mortise.types.geo.GeoModule;
 import dev.mortise.types.hash.HashModule;
+import dev.mortise.types.hyperloglog.HyperLogLogModule;
 import dev.mortise.types.list.ListModule;
 import dev.mortise.types.set.SetModule;
 import dev.mortise.types.sort.SortModule;
@@ -16,6 +18,8 @@ public final class BuiltInTypes {
 
     public static void register(Registry registry) {
         new StringModule().register(registry);
+        new BitmapModule().register(registry);
+        new HyperLogLogModule().register(registry);
         new SortedSetModule().register(registry);
         new GeoModule().register(registry);
         new ListModule().register(registry);

@@ -7,6 +7,8 @@ interface Family {
     static List<Family> all() {
         return List.of(
                 new StringFamily(),
+                new BitmapFamily(),
+                new HyperLogLogFamily(),
                 new ListFamily(),
                 new SetFamily(),
                 new HashFamily(),
