@@ -16,7 +16,7 @@ final class Admission {
 
     /** Returns false if the command was queued, and throws if it is refused. */
     static boolean admit(Session session, Transaction transaction, Command command, Request request) {
-        if (transaction.isOpen()) {
+        if (transaction.isOpen() || (request.size() > 1 && command.endsTransaction())) {
             return admitInTransaction(session.engine(), transaction, command, request);
         }
         command.checkArity(request);
@@ -42,7 +42,7 @@ final class Admission {
             transaction.add(command, request);
             return false;
         } catch (CommandException refusal) {
-            if (command.name().equals("exec")) {
+            if (command.endsTransaction()) {
                 transaction.discard();
                 throw Transaction.aborted(refusal);
             }

@@ -73,15 +73,17 @@ public final class CallEvents {
     /** A key is about to be given a value, in place of any that it has. */
     void replacing(int database, Bytes key, @Nullable RedisObject old, int typeTag) {
         if (areWanted()) {
-            List<Event> events = of(database, key).events;
+            OfKey ofKey = of(database, key);
             if (old != null && old.typeTag() != typeTag) {
-                events.add(0, new Event(KeyspaceEvents.TYPE_CHANGED, "type_changed"));
+                ofKey.events.add(0, new Event(KeyspaceEvents.TYPE_CHANGED, "type_changed"));
             }
-            events.add(
-                    0,
-                    old == null
-                            ? new Event(KeyspaceEvents.NEW, "new")
-                            : new Event(KeyspaceEvents.OVERWRITTEN, "overwritten"));
+            if (old != null) {
+                ofKey.events.add(0, new Event(KeyspaceEvents.OVERWRITTEN, "overwritten"));
+            }
+            // To Redis, a key that is copied, moved or restored is new even if it replaces another.
+            if (old == null || ofKey.complete) {
+                ofKey.events.add(0, new Event(KeyspaceEvents.NEW, "new"));
+            }
         }
     }
 

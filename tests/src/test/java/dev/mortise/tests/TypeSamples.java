@@ -15,20 +15,23 @@ final class TypeSamples {
 
     static void add(RespClient client) {
         client.ok("MSET", "int", -7, "embstr", "\0\r\n\u00ff", "raw", "x".repeat(100), "long", "xy".repeat(20_000));
-        for (int size : new int[] {1, 3, 20, 120, 500, 3000}) {
+        run(client, "SADD", "wide integers", 500, i -> Stream.of(Long.MAX_VALUE - i));
+        // A list that is written often becomes an object however short it is.
+        IntStream.range(0, 300).forEach(i -> client.integer("RPUSH", "busy list", i));
+        for (int size : new int[] {1, 20, 120, 600}) {
             for (int width : new int[] {0, 8, 60}) {
                 IntFunction<String> word = i -> "w".repeat(width) + i;
                 String suffix = " " + size + "x" + width;
                 run(client, "RPUSH", "list" + suffix, size, i -> Stream.of(word.apply(i)));
                 run(client, "SADD", "set" + suffix, size, i -> Stream.of(word.apply(i)));
-                run(client, "PFADD", "hll" + suffix, size, i -> Stream.of(word.apply(i)));
+                run(client, "PFADD", "hll" + suffix, size + width * size / 20, i -> Stream.of(word.apply(i)));
                 run(client, "ZADD", "scores" + suffix, size, i -> Stream.of(i % 7, word.apply(i)));
                 run(client, "HSET", "hash" + suffix, size, i -> Stream.of(word.apply(i), i));
                 run(client, "HSET", "fleeting" + suffix, size, i -> Stream.of(word.apply(i), i));
                 client.list("HPEXPIREAT", "fleeting" + suffix, DEADLINE + size, "FIELDS", 1, word.apply(0));
             }
             client.integer("SETBIT", "bits " + size, 40 * size, 1);
-            addStream(client, "stream " + size, Math.min(size, 250));
+            addStream(client, "stream " + size, Math.min(size, 120));
             Stream.of("list", "set", "hash")
                     .forEach(type -> client.integer("PEXPIREAT", type + " " + size + "x8", DEADLINE));
         }

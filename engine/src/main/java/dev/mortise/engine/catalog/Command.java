@@ -20,6 +20,7 @@ public final class Command {
     private final Set<CommandFlag> flags;
     private final boolean writes;
     private final boolean grows;
+    private final boolean endsTransaction;
     private final int arity;
     private final int nameWords;
     private final List<KeySpec> keySpecs;
@@ -54,6 +55,7 @@ public final class Command {
             Handler handler) {
         this.name = name;
         this.event = event;
+        this.endsTransaction = name.equals("exec");
         this.documentation = documentation;
         this.flags = flags;
         this.writes = flags.contains(CommandFlag.WRITE);
@@ -88,6 +90,11 @@ public final class Command {
 
     public boolean writes() {
         return writes;
+    }
+
+    /** Whether it is {@code EXEC}, any refusal of which discards the transaction. */
+    public boolean endsTransaction() {
+        return endsTransaction;
     }
 
     /** Whether it may need more memory. */

@@ -111,10 +111,10 @@ final class KeyCommands {
             throw new CommandException("ERR no such key");
         }
         call.events().announceOnly("rename_from", call.session().database(), source);
+        call.events().announceOnly("rename_to", call.session().database(), target);
         boolean renamed =
                 !source.equals(target) && share(call, source, call.session().database(), target, replace);
         if (renamed) {
-            call.events().announceOnly("rename_to", call.session().database(), target);
             call.keys().delete(source);
         }
         if (replace) {
