@@ -87,6 +87,14 @@ public final class CallEvents {
         }
     }
 
+    /** A key was opened and left empty. If the handler had something to announce, it has existed for a moment. */
+    void cameAndWent(int database, Bytes key) {
+        if (areWanted() && of(database, key).named) {
+            replacing(database, key, null, 0);
+            generic("del", database, key);
+        }
+    }
+
     void written(DataType<?> type, int database, Bytes key) {
         if (areWanted()) {
             OfKey ofKey = of(database, key);

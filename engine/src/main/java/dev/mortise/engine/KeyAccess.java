@@ -182,10 +182,10 @@ public final class KeyAccess implements Keys {
         open.remove(key);
     }
 
-    /** The object at a key, expired or not, if it has this type. This is not a use of the key. */
-    <T> @Nullable T peekObject(Bytes key, DataType<T> type) {
+    /** The object at a key, expired or not, if it has this type and takes this many bytes. This is not a use of the key. */
+    <T> @Nullable T peekObject(Bytes key, DataType<T> type, long minMemory) {
         RedisObject object = record(database(), key, hash(key));
-        return object == null || object.isInline() || !hasType(object, type)
+        return object == null || !hasType(object, type) || database().memoryOf(object) < minMemory
                 ? null
                 : database().value(object, type, false);
     }
@@ -374,6 +374,8 @@ public final class KeyAccess implements Keys {
         } else if (old != null) {
             database.remove(old, opened.hash);
             events.generic("del", session.database(), opened.key);
+        } else {
+            events.cameAndWent(session.database(), opened.key);
         }
     }
 

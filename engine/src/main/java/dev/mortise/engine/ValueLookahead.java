@@ -20,6 +20,12 @@ final class ValueLookahead {
     /** Ends the search, which would be quadratic in a batch over many keys. */
     private static final int MAX_STRANGERS_IN_A_ROW = 4;
 
+    /** A smaller value stays in the processor's cache anyway. */
+    private static final int MIN_VALUE_BYTES = 256 * 1024;
+
+    /** After a small value, this many commands are taken to have one too. Finding out would cost each a lookup. */
+    private static final int SKIPPED_AFTER_SMALL_VALUE = 16;
+
     private ValueLookahead() {}
 
     /** Prefetches for the request at {@code first} and those like it, and sets their bits in {@code covered}. */
@@ -31,8 +37,9 @@ final class ValueLookahead {
             int first,
             BitSet covered) {
         Bytes key = keyOf(requireNonNull(commands[first]), requests.get(first));
-        T value = key == null ? null : keys.peekObject(key, prefetch.type());
+        T value = key == null ? null : keys.peekObject(key, prefetch.type(), MIN_VALUE_BYTES);
         if (key == null || value == null) {
+            covered.set(first, first + SKIPPED_AFTER_SMALL_VALUE);
             return 0;
         }
         List<Arguments> group = new ArrayList<>();

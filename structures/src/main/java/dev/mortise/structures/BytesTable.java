@@ -15,8 +15,6 @@ import java.util.random.RandomGenerator;
  * order in which they were added, until one is removed or changes its size.
  */
 public final class BytesTable implements BytesMap {
-    /** A smaller table stays in the processor's cache anyway. */
-    public static final int MIN_PREFETCHED_SIZE = 16 * 1024;
 
     private final HashIndex index;
     private final EntryPages entries;

@@ -19,7 +19,7 @@ import java.util.function.ObjDoubleConsumer;
  */
 public final class ScoreTree implements ScoredMembers {
     /** A smaller tree stays in the processor's cache anyway. */
-    public static final int MIN_PREFETCHED_SIZE = 16 * 1024;
+    private static final int MIN_PREFETCHED_SIZE = 16 * 1024;
 
     private static final int MAX_PREFETCHED_ENTRIES = 256;
     private static final int NONE = ScoreLeaves.NONE;

@@ -55,7 +55,7 @@ public final class BitmapModule implements RedisModule {
                 .key("key")
                 .syntax("[" + GET + "|[OVERFLOW <WRAP|SAT|FAIL>] <SET encoding offset:integer value:integer"
                         + "|INCRBY encoding offset:integer increment:integer>]...")
-                .event("setbit")
+                .event("")
                 .summary("Reads and changes integers of any width in a string.")
                 .run(FieldCommands::readAndWrite);
         bitmaps.read("BITFIELD_RO")

@@ -6,6 +6,7 @@ import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Reply;
 import dev.mortise.types.string.StringEditor;
+import dev.mortise.types.string.StringModule;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -89,23 +90,28 @@ final class FieldCommands {
             last.makeRoom(string);
         }
         call.reply().array(steps.size());
+        boolean wrote = false;
         for (Step step : steps) {
             long old = step.field.get(string.bytes());
             if (step.action == Action.GET) {
                 call.reply().integer(old);
             } else {
-                write(step, string, old, call.reply());
+                wrote |= write(step, string, old, call.reply());
             }
+        }
+        if (wrote && string.isChanged()) {
+            call.event(StringModule.TYPE, "setbit", key);
         }
     }
 
-    private static void write(Step step, StringEditor string, long old, Reply reply) {
+    /** Returns false if the step failed for overflow. */
+    private static boolean write(Step step, StringEditor string, long old, Reply reply) {
         Field field = step.field;
         boolean adds = step.action == Action.INCRBY;
         int excess = adds ? excessOfSum(field, old, step.amount) : excessOfValue(field, step.amount);
         if (excess != 0 && step.overflow == Overflow.FAIL) {
             reply.nil();
-            return;
+            return false;
         }
         long value = field.wrap(adds ? old + step.amount : step.amount);
         if (excess != 0 && step.overflow == Overflow.SAT) {
@@ -115,6 +121,7 @@ final class FieldCommands {
             field.set(string.edit(), value);
         }
         reply.integer(adds ? value : old);
+        return true;
     }
 
     /** Positive if the sum is too large for the field, negative if it is too small, and otherwise zero. */

@@ -16,7 +16,7 @@ import java.util.function.Function;
 public record TablePrefetcher<T>(Function<T, BytesSet> content) implements Prefetcher<T> {
     @Override
     public long prefetch(T value, List<Arguments> commands) {
-        if (!(content.apply(value) instanceof BytesTable table) || table.size() < BytesTable.MIN_PREFETCHED_SIZE) {
+        if (!(content.apply(value) instanceof BytesTable table)) {
             return 0;
         }
         int[] hashes = new int[commands.size()];

@@ -19,7 +19,7 @@ public final class ZSetPrefetcher implements Prefetcher<ZSet> {
 
     @Override
     public long prefetch(ZSet set, List<Arguments> commands) {
-        if (set.size() < ScoreTree.MIN_PREFETCHED_SIZE || !(set.members() instanceof ScoreTree tree)) {
+        if (!(set.members() instanceof ScoreTree tree)) {
             return 0;
         }
         int[] hashes = new int[commands.size()];
