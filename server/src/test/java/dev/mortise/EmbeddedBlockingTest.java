@@ -1,10 +1,12 @@
 package dev.mortise;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
@@ -77,5 +79,15 @@ class EmbeddedBlockingTest extends OnDisk {
         db.close();
         assertContains(
                 "UNBLOCKED", assertThrows(ExecutionException.class, reply::get).getCause());
+    }
+
+    @Test
+    void handlerThatOpensItsKeyAndBlocksAgainDoesNotWakeItself() throws InterruptedException {
+        CompletableFuture<Object> reply = CompletableFuture.supplyAsync(() -> run(db.newClient(), "GATE.CROWD k"));
+        awaitInfo(db, "blocked_clients:1");
+        run(db, "GATE.OPEN k", "GATE.OPEN k");
+        assertFalse(reply.isDone());
+        run(db, "GATE.OPEN k");
+        assertEquals("OK", reply.join());
     }
 }

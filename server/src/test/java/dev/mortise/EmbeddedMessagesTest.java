@@ -1,6 +1,7 @@
 package dev.mortise;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -9,6 +10,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -65,5 +68,25 @@ class EmbeddedMessagesTest extends WithServer {
             payloads.add(next.payload().toString());
         }
         return payloads;
+    }
+
+    @Test
+    void stopReleasesAThreadThatWaitsForAMessage() throws InterruptedException {
+        Client listener = db.newClient();
+        FutureTask<Message> message = new FutureTask<>(() -> listener.nextMessage(Duration.ofDays(1)));
+        Thread thread = new Thread(message);
+        thread.start();
+        while (thread.getState() != Thread.State.TIMED_WAITING) {
+            Thread.sleep(1);
+        }
+        db.close();
+        assertInstanceOf(
+                IllegalStateException.class,
+                assertThrows(ExecutionException.class, message::get).getCause());
+    }
+
+    @Test
+    void subscribingToSeveralChannelsGivesOneReply() {
+        assertEquals(List.of(List.of("subscribe", "b", 2L), "PONG"), run(db, "MULTI", "SUBSCRIBE a b", "PING", "EXEC"));
     }
 }

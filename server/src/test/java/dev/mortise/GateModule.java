@@ -24,6 +24,7 @@ final class GateModule implements RedisModule {
                 .key("key")
                 .run(call -> call.reply()
                         .integer(++call.keys().writeOrCreate(call.args().next(), TYPE)[0]));
+        registry.write("GATE.CROWD").key("key").flags(BLOCKING).run(GateModule::waitForThree);
         registry.write("GATE.PASS").key("key").string("timeout").flags(BLOCKING).run(GateModule::pass);
     }
 
@@ -35,6 +36,14 @@ final class GateModule implements RedisModule {
             call.reply().integer(--openings[0]);
         } else if (!call.block(Wait.on(TYPE, List.of(key), timeout))) {
             call.reply().nilArray();
+        }
+    }
+
+    /** Blocks with its key open for writing. */
+    private static void waitForThree(Call call) {
+        Bytes key = call.args().next();
+        if (call.keys().writeOrCreate(key, TYPE)[0] >= 3 || !call.block(Wait.on(TYPE, List.of(key), 0))) {
+            call.reply().ok();
         }
     }
 }

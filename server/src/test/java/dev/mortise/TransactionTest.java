@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import dev.mortise.api.CommandException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -80,6 +81,19 @@ class TransactionTest extends WithServer {
             Files.write(logFile("1.incr.aof"), Arrays.copyOf(log, length));
             long each = length == log.length ? 1 : 0;
             assertEquals(List.of(1 + each, "OK", 2 * each), run("MULTI", "DBSIZE", "SELECT 1", "DBSIZE", "EXEC"));
+        }
+    }
+
+    @Test
+    void saveThatItStartsHasAllOfIt() throws InterruptedException, IOException {
+        assertEquals(
+                List.of("OK", "Background saving scheduled", "OK"),
+                run(db, "MULTI", "SET a 1", "BGSAVE", "SET b 1", "EXEC"));
+        awaitInfo(db, "rdb_saves:1");
+        Path backup = Files.createDirectory(directory.resolve("backup"));
+        Files.copy(directory.resolve("dump.rdb"), backup.resolve("dump.rdb"));
+        try (Mortise restored = Mortise.builder().directory(backup).start()) {
+            assertEquals(2L, run(restored, "DBSIZE"));
         }
     }
 }

@@ -21,8 +21,9 @@ final class Admission {
         }
         command.checkArity(request);
         if (session.onlyListens() && !FOR_SUBSCRIBERS.matcher(command.name()).matches()) {
-            throw new CommandException("ERR Can't execute '" + command.name()
+            CommandException refusal = new CommandException("ERR Can't execute '" + command.name()
                     + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context");
+            throw command.endsTransaction() ? Transaction.aborted(refusal) : refusal;
         }
         session.engine().checkMayRun(command);
         return true;

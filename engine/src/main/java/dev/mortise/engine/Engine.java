@@ -38,7 +38,7 @@ public final class Engine {
     private final RandomGenerator random = new SplittableRandom();
     private final AtomicLong lastSessionId = new AtomicLong();
     private Supplier<CompletableFuture<?>> flushAllListener = () -> CompletableFuture.completedFuture(null);
-    private boolean closed;
+    private volatile boolean closed;
 
     /** The catalog may grow until data is loaded or the first command runs. */
     public Engine(Catalog catalog, int databaseCount, ValueDumper dumper, InstantSource clock) {
@@ -86,7 +86,10 @@ public final class Engine {
 
     /** Makes later commands throw {@link IllegalStateException}. */
     public void refuseCommands() {
-        lock.run(() -> closed = true);
+        lock.run(() -> {
+            closed = true;
+            lock.wakeAll();
+        });
         waiters.close();
     }
 

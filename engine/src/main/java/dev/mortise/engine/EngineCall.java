@@ -14,6 +14,7 @@ import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
@@ -47,6 +48,7 @@ public final class EngineCall implements Call {
     private final CallEvents events;
     private final KeyAccess keys;
     private final CommandMeter meter;
+    private final BooleanSupplier hasBegunChanges;
     private final ArgumentCursor arguments = new ArgumentCursor();
     private @Nullable Wait wait;
     private @Nullable CompletableFuture<LateReply> laterReply;
@@ -63,6 +65,7 @@ public final class EngineCall implements Call {
         this.effects = new Effects(engine.journal().isLogging(), engine.keyChanges());
         this.events = new CallEvents(engine.keyspaceEvents());
         this.keys = new KeyAccess(engine, session, batchKeys, effects, events, mode == Mode.REPLAY);
+        this.hasBegunChanges = keys::hasBegunChanges;
         this.meter = new CommandMeter(engine.statistics());
     }
 
@@ -145,11 +148,16 @@ public final class EngineCall implements Call {
         arguments.start(command, request);
         keys.start(command.writes(), request);
         events.start(command);
+        out.startLimit(hasBegunChanges);
         command.handler().handle(this);
+        boolean replyWasDropped = out.endLimit();
         if (!out.isComplete() && laterReply == null && wait == null) {
             throw new IllegalStateException("the handler wrote no reply, or fewer than it announced");
         }
         keys.commit();
+        if (replyWasDropped) {
+            replaceReply(replyStart, "ERR the command has run, but its reply is too large to send");
+        }
         if (wait != null) {
             out.rewind(replyStart);
             meter.postpone();
@@ -163,6 +171,7 @@ public final class EngineCall implements Call {
 
     private void fail(int replyStart, Request request, Throwable failure) {
         wait = null;
+        out.endLimit();
         effects.markFailed();
         keys.abort();
         if (failure instanceof CommandException error) {

@@ -61,6 +61,11 @@ public final class Journal {
         return outOfStep != null;
     }
 
+    /** Whether {@code EXEC} is running, so that the keys are in a state that nobody may see. */
+    public boolean isInTransaction() {
+        return inTransaction;
+    }
+
     boolean isLogging() {
         return log != null;
     }

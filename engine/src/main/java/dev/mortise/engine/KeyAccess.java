@@ -349,6 +349,10 @@ public final class KeyAccess implements Keys {
         return reached;
     }
 
+    boolean hasBegunChanges() {
+        return effects.changeCount() > 0 || !open.isEmpty();
+    }
+
     /** Stores the open values, when the handler has returned. */
     void commit() {
         while (!open.isEmpty()) {

@@ -27,8 +27,12 @@ public class ObjectReplies extends ReplyBuffer {
 
     private record Header(Shape shape, int size) {}
 
+    private static final int ITEM_OVERHEAD = 48;
+
     /** Values and headers in the order of the wire. */
     private final List<@Nullable Object> items = new ArrayList<>(1);
+
+    private long memory;
 
     /** Returns the first reply. */
     public @Nullable Object result() {
@@ -56,7 +60,15 @@ public class ObjectReplies extends ReplyBuffer {
 
     protected void add(@Nullable Object item, int elements) {
         count(elements);
+        if (memory > MAX_BYTES) {
+            overflow();
+        }
         items.add(item);
+        memory += memoryOf(item);
+    }
+
+    private static long memoryOf(@Nullable Object item) {
+        return ITEM_OVERHEAD + (item instanceof Bytes bytes ? (long) bytes.length() : 0);
     }
 
     @Override
@@ -66,7 +78,9 @@ public class ObjectReplies extends ReplyBuffer {
 
     @Override
     protected void truncate(int position) {
-        items.subList(position, items.size()).clear();
+        List<@Nullable Object> dropped = items.subList(position, items.size());
+        memory -= dropped.stream().mapToLong(ObjectReplies::memoryOf).sum();
+        dropped.clear();
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.Condition;
 import org.jspecify.annotations.Nullable;
 
 /** One client's state, and its way into the engine. */
@@ -21,8 +22,8 @@ public final class Session {
     /** A batch stops once its replies are this large, so that they are sent while they are in the cache. */
     private static final int MAX_BATCH_OUTPUT = 256 * 1024;
 
-    /** Its transactions that watch keys. An embedded client has one for each thread. */
-    final Set<Transaction> watching = new HashSet<>();
+    /** Its transactions that are open or watch keys. An embedded client has one for each thread. */
+    final Set<Transaction> transactions = new HashSet<>();
 
     private final Engine engine;
     private final Subscriber subscriber = new Subscriber();
@@ -30,6 +31,8 @@ public final class Session {
     private int database;
     private int protocol = 2;
     private boolean mixesMessagesIn;
+    private boolean closed;
+    private @Nullable Condition arrival;
     private final Map<String, String> attributes = new HashMap<>();
 
     Session(Engine engine, long id) {
@@ -51,9 +54,7 @@ public final class Session {
         }
         engine.lock().lock();
         try {
-            if (engine.isClosed()) {
-                throw new IllegalStateException("Mortise is closed");
-            }
+            checkEngineOpen();
             if (batch.keyCount() > 1 && batch.keys().needsLookahead()) {
                 engine.lookAhead(List.of(batch));
             }
@@ -104,19 +105,50 @@ public final class Session {
     }
 
     private void mixMessagesInto(ReplyBuffer out) {
-        while (subscriber.hasMessages() && mixesMessagesIn) {
+        // What follows a dropped message stays behind, and the connection is closed when it sees that.
+        while (subscriber.hasMessages() && mixesMessagesIn && !subscriber.hasOverflowed()) {
             out.startReply(protocol);
             requireNonNull(subscriber.poll()).writeTo(out);
         }
     }
 
-    /** Returns the oldest message, or null. */
-    public @Nullable Delivery takeMessage(Durability durability) {
-        Delivery next = engine.lock().call(subscriber::poll);
+    /** Returns the oldest message, or null if none comes in time or the session or the engine is closed. */
+    public @Nullable Delivery takeMessage(long nanos, Durability durability) throws InterruptedException {
+        Delivery next;
+        long logPosition;
+        engine.lock().lock();
+        try {
+            for (long left = nanos; !subscriber.hasMessages() && !closed && !engine.isClosed() && left > 0; ) {
+                left = engine.lock().await(arrival(), left);
+            }
+            next = subscriber.poll();
+            logPosition = engine.journal().position();
+        } finally {
+            engine.lock().unlock();
+        }
         if (next != null) {
-            durability.commit(engine.lock().call(engine.journal()::position));
+            durability.commit(logPosition);
         }
         return next;
+    }
+
+    private Condition arrival() {
+        if (arrival == null) {
+            arrival = engine.lock().newCondition();
+            subscriber.onMessages(arrival::signalAll);
+        }
+        return arrival;
+    }
+
+    public void checkEngineOpen() {
+        if (engine.isClosed()) {
+            throw new IllegalStateException("Mortise is closed");
+        }
+    }
+
+    /** Whether the client is in the same process, and takes its messages apart from its replies. */
+    public boolean isLocal() {
+        return !mixesMessagesIn;
     }
 
     /** Whether the client could not tell a reply from a message, and so may only manage its subscriptions. */
@@ -138,7 +170,11 @@ public final class Session {
     public void close() {
         engine.lock().run(() -> {
             stopWaiting();
-            List.copyOf(watching).forEach(Transaction::unwatch);
+            List.copyOf(transactions).forEach(Transaction::discard);
+            closed = true;
+            if (arrival != null) {
+                arrival.signalAll();
+            }
             engine.channels().unsubscribeAll(subscriber);
         });
     }

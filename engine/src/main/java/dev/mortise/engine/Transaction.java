@@ -39,24 +39,33 @@ public final class Transaction {
 
     public void open() {
         queue = new ArrayList<>();
+        session.transactions.add(this);
     }
 
     void add(Command command, Request request) {
+        if (refused) {
+            return;
+        }
         int last = request.size() - 1;
-        queuedBytes += REQUEST_OVERHEAD + 8L * last + request.offset(last) + request.length(last) - request.offset(0);
-        if (queuedBytes > MAX_QUEUED_BYTES) {
+        long bytes = REQUEST_OVERHEAD + 8L * last + request.offset(last) + request.length(last) - request.offset(0);
+        if (queuedBytes + bytes > MAX_QUEUED_BYTES) {
             throw new CommandException("ERR a transaction may hold at most 1 GB of commands");
         }
-        if (!refused) {
-            requireNonNull(queue).add(new Queued(command, request));
-        }
+        setQueuedBytes(queuedBytes + bytes);
+        requireNonNull(queue).add(new Queued(command, request));
+    }
+
+    private void setQueuedBytes(long bytes) {
+        session.engine().keyspace().ledger().addQueued(bytes - queuedBytes);
+        queuedBytes = bytes;
     }
 
     /** A command could not be queued, so none will run. */
     void refuse() {
         if (queue != null) {
             refused = true;
-            queue.clear();
+            queue = new ArrayList<>();
+            setQueuedBytes(0);
         }
     }
 
@@ -69,7 +78,7 @@ public final class Transaction {
         call.keys().find(key); // If it has expired, its deletion is no change.
         if (watched.isEmpty()) {
             watched = new HashSet<>();
-            session.watching.add(this);
+            session.transactions.add(this);
         }
         DatabaseKey kept = new DatabaseKey(session.database(), key.copy());
         watched.add(kept);
@@ -79,14 +88,16 @@ public final class Transaction {
     public void unwatch() {
         watched.forEach(key -> session.engine().keyChanges().watchers.remove(key, this));
         watched = Set.of();
-        session.watching.remove(this);
+        if (queue == null) {
+            session.transactions.remove(this);
+        }
         invalidated = false;
     }
 
     public void discard() {
-        unwatch();
         queue = null;
-        queuedBytes = 0;
+        unwatch();
+        setQueuedBytes(0);
         refused = false;
     }
 

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Waiters {
     private final Engine engine;
     private final KeyListeners<Waiter> byKey = new KeyListeners<>();
+    private final KeyListeners<Waiter> awaitingLoss = new KeyListeners<>();
     private final Map<Long, Set<Waiter>> bySession = new HashMap<>();
     private final Set<DatabaseKey> ready = new LinkedHashSet<>();
 
@@ -30,7 +31,6 @@ public final class Waiters {
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Threads.named("timeouts"));
 
     private int count;
-    private int countAwaitingLoss;
 
     Waiters(Engine engine) {
         this.engine = engine;
@@ -57,7 +57,9 @@ public final class Waiters {
                 .computeIfAbsent(waiter.session.id(), absent -> new HashSet<>())
                 .add(waiter);
         count++;
-        countAwaitingLoss += waiter.wait.evenIfGone() ? 1 : 0;
+        if (waiter.wait.evenIfGone()) {
+            waiter.keys.forEach(key -> awaitingLoss.add(key, waiter));
+        }
     }
 
     private void remove(Waiter waiter) {
@@ -67,7 +69,9 @@ public final class Waiters {
         waiter.keys.forEach(key -> byKey.remove(key, waiter));
         bySession.computeIfPresent(waiter.session.id(), (id, all) -> all.remove(waiter) && all.isEmpty() ? null : all);
         count--;
-        countAwaitingLoss -= waiter.wait.evenIfGone() ? 1 : 0;
+        if (waiter.wait.evenIfGone()) {
+            waiter.keys.forEach(key -> awaitingLoss.remove(key, waiter));
+        }
     }
 
     void markReady(DatabaseKey key) {
@@ -89,7 +93,7 @@ public final class Waiters {
         List<Waiter> served = new ArrayList<>();
         for (Waiter waiter : byKey.of(key)) {
             RedisObject object = engine.keyspace().database(key.database()).find(key.key(), Database.hash(key.key()));
-            if (object == null && countAwaitingLoss == 0) {
+            if (object == null && awaitingLoss.of(key).isEmpty()) {
                 break;
             }
             boolean hasType = object != null && engine.keyspace().types().typeOf(object) == waiter.wait.type();
@@ -109,7 +113,13 @@ public final class Waiters {
         session.select(waiter.database);
         EngineCall call =
                 new EngineCall(engine, session, new Transaction(session), new BatchKeys(), out, EngineCall.Mode.RETRY);
+        List<DatabaseKey> quiet =
+                waiter.keys.stream().filter(key -> !ready.contains(key)).toList();
         boolean logged = call.runAlone(waiter.command, waiter.request);
+        if (call.isBlocked()) {
+            // A handler that opens its key for writing and then blocks again would wake itself for ever.
+            quiet.forEach(ready::remove);
+        }
         session.select(selected);
         return !call.isBlocked()
                 && waiter.reply.complete(new LateReply(out, engine.journal().position(), logged));

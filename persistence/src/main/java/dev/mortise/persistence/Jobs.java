@@ -55,7 +55,7 @@ final class Jobs {
         this.savedChangeCount = engine.journal().changeCount();
     }
 
-    /** Starts a job, or joins one like it that has yet to start. A save that starts at once has its cut here. */
+    /** Starts a job, or joins one like it that has yet to start. A save that starts at once has its cut here, unless that would split a transaction. */
     CompletableFuture<?> request(Kind kind) {
         for (Job job : waiting) {
             if ((job.kind == Kind.REWRITE) == (kind == Kind.REWRITE)) {
@@ -134,6 +134,10 @@ final class Jobs {
 
     private void startNext() {
         if (running != null || waiting.isEmpty()) {
+            return;
+        }
+        if (engine.journal().isInTransaction()) {
+            thread.execute(() -> engine.lock().run(this::startNext));
             return;
         }
         Job job = waiting.remove();

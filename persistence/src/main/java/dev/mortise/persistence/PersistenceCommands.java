@@ -55,13 +55,12 @@ final class PersistenceCommands {
         if (jobs.get().isSaving()) {
             throw alreadySaving();
         }
-        boolean waits = jobs.get().isRunning(Jobs.Kind.REWRITE);
-        if (waits && !mayWait) {
+        if (jobs.get().isRunning(Jobs.Kind.REWRITE) && !mayWait) {
             throw new CommandException("ERR Another child process is active (AOF?): can't BGSAVE right now."
                     + " Use BGSAVE SCHEDULE in order to schedule a BGSAVE whenever possible.");
         }
         jobs.get().start(Jobs.Kind.BACKGROUND_SAVE);
-        call.reply().status("Background saving " + (waits ? "scheduled" : "started"));
+        call.reply().status("Background saving " + (jobs.get().isSaving() ? "started" : "scheduled"));
     }
 
     private void rewrite(Call call) {
@@ -71,8 +70,8 @@ final class PersistenceCommands {
         if (!settings.logEnabled.get()) {
             throw new CommandException("ERR there is no log to rewrite under 'appendonly no'");
         }
-        boolean waits = jobs.get().isSaving();
         jobs.get().start(Jobs.Kind.REWRITE);
+        boolean waits = jobs.get().isWaiting(Jobs.Kind.REWRITE);
         call.reply().status("Background append only file rewriting " + (waits ? "scheduled" : "started"));
     }
 

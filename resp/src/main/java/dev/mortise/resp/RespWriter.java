@@ -169,6 +169,10 @@ public final class RespWriter extends ReplyBuffer {
 
     @Override
     protected void insertArray(int position, int length) {
+        reserve(MAX_HEADER_LENGTH);
+        if (position > size) {
+            return; // The reply has just been dropped.
+        }
         int elementsEnd = size;
         header('*', length);
         byte[] header = Arrays.copyOfRange(array, elementsEnd, size);
@@ -234,14 +238,21 @@ public final class RespWriter extends ReplyBuffer {
 
     private void reserve(long length) {
         if (length > array.length - size) {
-            grow(size + length);
+            grow(length);
         }
     }
 
-    private void grow(long needed) {
+    private void grow(long length) {
+        if (size > MAX_BYTES) {
+            overflow();
+        }
+        long needed = size + length;
         if (needed > MAX_CAPACITY) {
             throw new CommandException("ERR the reply would be larger than 2 GB");
         }
-        array = Arrays.copyOf(array, (int) Math.min(MAX_CAPACITY, Math.max(needed + INITIAL_CAPACITY, 2L * size)));
+        if (needed > array.length) {
+            long ample = Math.max(Math.min(2L * size, MAX_BYTES + (long) INITIAL_CAPACITY), size + size / 8L);
+            array = Arrays.copyOf(array, (int) Math.min(MAX_CAPACITY, Math.max(needed + INITIAL_CAPACITY, ample)));
+        }
     }
 }

@@ -15,7 +15,6 @@ import dev.mortise.engine.pubsub.Delivery;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,6 @@ final class LocalClient implements Client {
     @SuppressWarnings("ThreadLocalUsage") // Each client has its own, and it goes with the client.
     private final ThreadLocal<Transaction> transactions;
 
-    private final Semaphore arrivals = new Semaphore(0);
     private volatile boolean closed;
 
     LocalClient(Engine engine, Durability durability) {
@@ -35,7 +33,6 @@ final class LocalClient implements Client {
         this.durability = durability;
         this.transactions = ThreadLocal.withInitial(() -> new Transaction(session));
         session.setProtocol(3);
-        session.subscriber().onMessages(arrivals::release);
     }
 
     @Override
@@ -90,26 +87,23 @@ final class LocalClient implements Client {
 
     @Override
     public @Nullable Message nextMessage(Duration timeout) throws InterruptedException {
-        long start = System.nanoTime();
-        long patience = TimeUnit.NANOSECONDS.convert(timeout);
-        do {
-            if (session.subscriber().hasOverflowed()) {
-                close();
-            }
+        if (session.subscriber().hasOverflowed()) {
+            close();
+        }
+        checkOpen();
+        Delivery next = session.takeMessage(TimeUnit.NANOSECONDS.convert(timeout), durability);
+        if (next == null) {
             checkOpen();
-            Delivery next = session.takeMessage(durability);
-            if (next != null) {
-                return new Message(next.subscribed(), next.channel(), next.payload());
-            }
-        } while (arrivals.tryAcquire(patience - (System.nanoTime() - start), TimeUnit.NANOSECONDS));
-        return null;
+            session.checkEngineOpen();
+            return null;
+        }
+        return new Message(next.subscribed(), next.channel(), next.payload());
     }
 
     @Override
     public void close() {
         closed = true;
         session.close();
-        arrivals.release(arrivals.getQueueLength() + 1);
     }
 
     /** An error reply with the caller's stack, which a handler's exception is spared. */

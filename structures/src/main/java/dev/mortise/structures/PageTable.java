@@ -102,6 +102,6 @@ public final class PageTable {
     }
 
     public long memory() {
-        return pageBytes + chunks.length * 12L + 4 * CHUNK_SIZE;
+        return pageBytes + chunks.length * 12L + (1L + (limit >>> CHUNK_BITS)) * 4 * CHUNK_SIZE;
     }
 }

@@ -84,7 +84,8 @@ class HashAndSetFilesTest {
     @ParameterizedTest
     @EnumSource
     void peerAndWeLoadOurFiles(Format format) {
-        Peer dialect = format == Format.LOG_WITH_COMMAND_BASE ? Peer.values()[1 - peer.ordinal()] : peer;
+        Peer otherPeer = peer == Peer.REDIS ? Peer.VALKEY : Peer.REDIS;
+        Peer dialect = format == Format.LOG_WITH_COMMAND_BASE ? otherPeer : peer;
         Map<String, Object> expected;
         try (Mortise mortise = startMortise(format, dialect)) {
             expected = writeFiles(connect(mortise), format);

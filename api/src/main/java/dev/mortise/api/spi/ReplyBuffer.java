@@ -1,6 +1,8 @@
 package dev.mortise.api.spi;
 
+import dev.mortise.api.CommandException;
 import dev.mortise.api.Reply;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +10,15 @@ import org.jspecify.annotations.Nullable;
  * client waiting, and it can take a reply back.
  */
 public abstract class ReplyBuffer implements Reply {
+    /** A handler may not add to replies that take more than this, which leaves room to copy them beside the data. */
+    protected static final int MAX_BYTES =
+            (int) Math.min(Integer.MAX_VALUE / 2, Runtime.getRuntime().maxMemory() / 8);
+
     private int protocol = 2;
+    private int replyStart;
+    private boolean limited;
+    private boolean overflowed;
+    private BooleanSupplier mustFinish = () -> false;
 
     /** The values still due to the reply, or to the current element of the innermost open array. */
     private long owed;
@@ -44,7 +54,39 @@ public abstract class ReplyBuffer implements Reply {
     public final int startReply(int protocol) {
         this.protocol = protocol;
         owed = 1;
-        return position();
+        replyStart = position();
+        return replyStart;
+    }
+
+    /**
+     * Applies {@link #MAX_BYTES} until {@link #endLimit}. Going past it ends the handler, unless that must finish since it
+     * has begun to change keys. Its reply is then dropped as it comes.
+     */
+    public final void startLimit(BooleanSupplier handlerMustFinish) {
+        if (mustFinish != handlerMustFinish) { // Storing a reference costs more than comparing it.
+            mustFinish = handlerMustFinish;
+        }
+        limited = true;
+    }
+
+    /** Returns whether the reply has been dropped. */
+    public final boolean endLimit() {
+        boolean dropped = overflowed;
+        limited = false;
+        overflowed = false;
+        return dropped;
+    }
+
+    /** A buffer calls this before it grows beyond {@link #MAX_BYTES}. */
+    protected final void overflow() {
+        if (!limited) {
+            return;
+        }
+        if (!mustFinish.getAsBoolean()) {
+            throw new CommandException("ERR the reply would be larger than " + (MAX_BYTES >> 20) + " MB");
+        }
+        overflowed = true;
+        truncate(replyStart);
     }
 
     /** Drops the reply that started at the position, and expects another in its place. */
@@ -96,7 +138,9 @@ public abstract class ReplyBuffer implements Reply {
         if (array == null || owed != 0) {
             throw new IllegalStateException("endArray() needs a beginArray(), and whole elements in between");
         }
-        insertArray(array.position, array.length);
+        if (!overflowed) {
+            insertArray(array.position, array.length);
+        }
         owed = array.owedOutside;
         open = array.outer;
     }

@@ -83,12 +83,15 @@ final class ConnectionCommands {
 
     private static void unblock(EngineCall call) {
         Arguments args = call.args();
+        if (args.remaining() > 2) {
+            throw new CommandException(
+                    "ERR unknown subcommand or wrong number of arguments for 'UNBLOCK'. Try CLIENT HELP.");
+        }
         Bytes id = args.next();
         boolean withError = args.nextIs("ERROR");
         if (!withError && args.hasNext() && !args.nextIs("TIMEOUT")) {
             throw new CommandException("ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR");
         }
-        args.expectEnd();
         String error = withError ? "UNBLOCKED client unblocked via CLIENT UNBLOCK" : null;
         call.reply().integer(call.engine().waiters().unblock(Numbers.parseLong(id), error));
     }
@@ -147,7 +150,7 @@ final class ConnectionCommands {
         call.session().attributes().remove(NAME);
         call.transaction().discard();
         call.engine().channels().unsubscribeAll(call.session().subscriber());
-        call.session().setProtocol(2);
+        call.session().setProtocol(call.session().isLocal() ? 3 : 2);
         call.startReply().status("RESET");
     }
 

@@ -70,10 +70,13 @@ final class PubSubCommands {
     }
 
     private static void subscribe(EngineCall call, Scope scope) {
+        if (scope == Scope.SHARD && call.engine().journal().isInTransaction()) {
+            throw new CommandException("ERR SSUBSCRIBE isn't allowed for a DENY BLOCKING client");
+        }
         while (call.args().hasNext()) {
             Bytes name = call.args().next();
             call.engine().channels().subscribe(call.session().subscriber(), scope, name);
-            confirm(call, scope, name);
+            confirm(call, scope, name, !call.args().hasNext());
         }
     }
 
@@ -82,17 +85,20 @@ final class PubSubCommands {
         List<Bytes> names = call.args().hasNext()
                 ? call.args().next(call.args().remaining())
                 : List.copyOf(subscriber.names(scope));
-        for (Bytes name : names) {
-            call.engine().channels().unsubscribe(subscriber, scope, name);
-            confirm(call, scope, name);
+        for (int i = 0; i < names.size(); i++) {
+            call.engine().channels().unsubscribe(subscriber, scope, names.get(i));
+            confirm(call, scope, names.get(i), i == names.size() - 1);
         }
         if (names.isEmpty()) {
-            confirm(call, scope, null);
+            confirm(call, scope, null, true);
         }
     }
 
-    /** Each name gets a reply of its own. */
-    private static void confirm(EngineCall call, Scope scope, @Nullable Bytes name) {
+    /** Each name gets a reply of its own. A call in the same process returns one value, and so gets the last. */
+    private static void confirm(EngineCall call, Scope scope, @Nullable Bytes name, boolean isLast) {
+        if (!isLast && call.session().isLocal()) {
+            return;
+        }
         Reply reply = call.startReply();
         reply.push(3);
         reply.text(call.args().command());

@@ -1,5 +1,8 @@
 package dev.mortise.engine.keyspace;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -9,6 +12,7 @@ public final class EngineLock {
     private static final long COURTESY_NANOS = 50_000;
 
     private final ReentrantLock lock = new ReentrantLock();
+    private final List<Condition> awaited = new ArrayList<>();
 
     public void lock() {
         lock.lock();
@@ -16,6 +20,25 @@ public final class EngineLock {
 
     public void unlock() {
         lock.unlock();
+    }
+
+    public Condition newCondition() {
+        return lock.newCondition();
+    }
+
+    /** Waits with the lock released, until a signal or {@link #wakeAll}. Returns the time that is left. */
+    @SuppressWarnings("WaitNotInLoop")
+    public long await(Condition condition, long nanos) throws InterruptedException {
+        awaited.add(condition);
+        try {
+            return condition.awaitNanos(nanos);
+        } finally {
+            awaited.remove(condition);
+        }
+    }
+
+    public void wakeAll() {
+        awaited.forEach(Condition::signalAll);
     }
 
     public boolean isHeld() {

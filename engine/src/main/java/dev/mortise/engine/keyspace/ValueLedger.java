@@ -14,11 +14,15 @@ public final class ValueLedger {
     private static final long MAX_DATA_BYTES =
             (long) (0.7 * Math.max(Runtime.getRuntime().maxMemory() - (24 << 20), 1 << 20));
 
+    /** Queued commands may take a little more, so that a transaction can still delete. */
+    private static final long MAX_BYTES_WITH_QUEUES = MAX_DATA_BYTES + MAX_DATA_BYTES / 10;
+
     private final ArrayDeque<SharedValue> unreferenced = new ArrayDeque<>();
     private long memory;
     private long tableCapacity;
     private long tableMemory;
     private long peakMemory;
+    private long queuedMemory;
 
     /** Notes a change in the size of the databases' pages and indexes, and in how much of that is in use. */
     void addTableMemory(long capacity, long used) {
@@ -31,6 +35,14 @@ public final class ValueLedger {
         if (memory + tableCapacity > MAX_DATA_BYTES) {
             throw new CommandException("OOM command not allowed when the data nearly fills the Java heap.");
         }
+    }
+
+    /** Counts memory that commands take while they wait in a transaction, or throws if there is no room for more. */
+    public void addQueued(long bytes) {
+        if (bytes > 0 && memory + tableCapacity + queuedMemory + bytes > MAX_BYTES_WITH_QUEUES) {
+            throw new CommandException("OOM command not allowed when data and transactions nearly fill the Java heap.");
+        }
+        queuedMemory += bytes;
     }
 
     void retain(SharedValue value) {

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** One client's subscriptions, and the messages that it has not taken yet. */
 public final class Subscriber {
     /** A client that leaves this much untaken loses its connection, so that it cannot fill the heap. */
-    public static final int MAX_PENDING_BYTES = 64 * 1024 * 1024;
+    public static final int MAX_PENDING_BYTES =
+            (int) Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
 
     private final Map<Scope, Set<Bytes>> names = new EnumMap<>(Scope.class);
     private final ArrayDeque<Delivery> inbox = new ArrayDeque<>(0);

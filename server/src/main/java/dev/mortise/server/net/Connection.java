@@ -44,7 +44,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private @Nullable String protocolError;
     private boolean inputEnded;
     private boolean awaitsTurn;
-    private boolean awaitsReply;
+    private @Nullable CompletableFuture<LateReply> awaitedReply;
     private boolean closing;
 
     Connection(Channel channel, Session session, Turn turn) {
@@ -106,7 +106,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** A client that has left must not be served: it would take an element with it. */
     private void endInput() {
         inputEnded = true;
-        if (awaitsReply && session.stopWaiting()) {
+        if (awaitedReply != null && session.stopWaiting()) {
             close();
         }
     }
@@ -142,7 +142,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** Runs all the requests that can run now. */
     void run() {
         try {
-            if (session.subscriber().hasMessages() && !closing) {
+            // A message must not overtake a reply that is on its way to this thread.
+            if (session.subscriber().hasMessages() && !closing && (awaitedReply == null || !awaitedReply.isDone())) {
                 sendMessages();
             }
             while (mayRun() && refill()) {
@@ -171,13 +172,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private boolean mayRun() {
-        return !closing && !awaitsReply && (channel.isWritable() || !channel.isActive());
+        return !closing && awaitedReply == null && (channel.isWritable() || !channel.isActive());
     }
 
     private void follow(Outcome outcome) {
         CompletableFuture<LateReply> laterReply = outcome.laterReply();
         if (laterReply != null) {
-            awaitsReply = true;
+            awaitedReply = laterReply;
             laterReply.thenAcceptAsync(this::resume, channel.eventLoop());
             if (inputEnded) {
                 endInput();
@@ -192,7 +193,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (!closing) {
             outbox.add(out, late.logPosition(), late.logged() ? new Outcome.Span(0, out.position(), 1, null) : null);
         }
-        awaitsReply = false;
+        awaitedReply = null;
         runLater();
     }
 

@@ -8,7 +8,10 @@ import dev.mortise.api.CommandException;
 import dev.mortise.api.Expiry;
 import dev.mortise.api.Keys;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One change that a command makes to some of a hash's fields: a new deadline, none, or removal. It logs and announces itself. */
 final class FieldEdit {
@@ -28,15 +31,15 @@ final class FieldEdit {
     private final Bytes key;
     private final Kind kind;
     private final long deadline;
-    private final Hash hash;
+
     private final List<Bytes> changed = new ArrayList<>();
+    private @Nullable Hash opened;
 
     private FieldEdit(Call call, Bytes key, Kind kind, long deadline) {
         this.call = call;
         this.key = key;
         this.kind = kind;
         this.deadline = deadline;
-        this.hash = call.keys().writeOrCreate(key, TYPE);
     }
 
     /** A deadline that has been reached deletes the fields, except in a replay, where the log says when they went. */
@@ -67,7 +70,10 @@ final class FieldEdit {
     }
 
     Hash hash() {
-        return hash;
+        if (opened == null) {
+            opened = call.keys().writeOrCreate(key, TYPE);
+        }
+        return opened;
     }
 
     boolean deletes() {
@@ -76,6 +82,7 @@ final class FieldEdit {
 
     /** Changes a field that exists, and returns whether there was anything to change. */
     boolean apply(Bytes field) {
+        Hash hash = hash();
         boolean changes = switch (kind) {
             case EXPIRE -> {
                 hash.expireAt(field, deadline);
@@ -90,15 +97,16 @@ final class FieldEdit {
         return changes;
     }
 
+    /** The reply comes first, so that nothing changes if it is too large. */
     void applyAndReplyWithValues(List<Bytes> fields) {
+        Hash hash = HashModule.read(call, key);
+        Collection<Bytes> found = deletes() ? new LinkedHashSet<>() : new ArrayList<>();
         call.reply().array(fields.size());
         for (Bytes field : fields) {
             Bytes value = hash.field(field);
-            call.reply().bulk(value);
-            if (value != null) {
-                apply(field);
-            }
+            call.reply().bulk(value != null && found.add(field) ? value : null);
         }
+        found.forEach(this::apply);
         finish();
     }
 

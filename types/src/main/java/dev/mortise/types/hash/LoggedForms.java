@@ -3,8 +3,11 @@ package dev.mortise.types.hash;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
 import dev.mortise.api.Rewriter;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The few commands that changes to a hash are logged as. Every server with field expiry replays them. */
 final class LoggedForms {
@@ -31,12 +34,16 @@ final class LoggedForms {
     /** As {@link #set}, and then gives back the deadlines that the fields have in the hash, which {@code HSET} drops. */
     static void setKeepingDeadlines(Rewriter.Commands log, Bytes key, List<Bytes> fieldsAndValues, Hash hash) {
         set(log, key, fieldsAndValues);
+        Map<Long, List<Bytes>> byDeadline = new LinkedHashMap<>();
         for (int i = 0; i < fieldsAndValues.size(); i += 2) {
             long deadline = hash.deadline(fieldsAndValues.get(i));
             if (deadline != Keys.NO_DEADLINE) {
-                expireAt(log, key, deadline, fieldsAndValues.subList(i, i + 1));
+                byDeadline
+                        .computeIfAbsent(deadline, absent -> new ArrayList<>())
+                        .add(fieldsAndValues.get(i));
             }
         }
+        byDeadline.forEach((deadline, fields) -> expireAt(log, key, deadline, fields));
     }
 
     private static void emit(Rewriter.Commands log, List<Bytes> rest, Object... start) {

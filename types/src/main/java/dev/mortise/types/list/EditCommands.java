@@ -11,6 +11,7 @@ import dev.mortise.api.IndexRange;
 import dev.mortise.api.Registry;
 import dev.mortise.structures.End;
 import dev.mortise.structures.PackedDeque;
+import dev.mortise.types.collection.Changes;
 
 /** Changing a list anywhere. */
 final class EditCommands {
@@ -83,10 +84,7 @@ final class EditCommands {
         PackedDeque elements = call.keys().writeOrCreate(key, TYPE).elements();
         int removed = elements.remove(
                 Direction.startOf(count), call.args().next(), count == 0 ? Long.MAX_VALUE : Math.abs(count));
-        if (removed == 0) {
-            call.keys().leaveUnchanged(key);
-        }
-        call.reply().integer(removed);
+        Changes.replyWithCount(call, key, removed);
     }
 
     /** Even a trim that removes nothing is a write, as in Redis: it has an event, and {@code WATCH} sees it. */

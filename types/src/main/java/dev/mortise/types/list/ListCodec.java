@@ -6,8 +6,8 @@ import dev.mortise.api.Rewriter;
 import dev.mortise.api.ValueReader;
 import dev.mortise.api.ValueWriter;
 import dev.mortise.structures.End;
+import dev.mortise.types.collection.BatchedCommand;
 import dev.mortise.types.packed.PackedLists;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Lists in RDB files and in rewritten logs. */
@@ -21,7 +21,6 @@ final class ListCodec {
 
     private static final int NODE_OF_ONE_ELEMENT = 1;
     private static final int PACKED_NODE = 2;
-    private static final int ELEMENTS_PER_COMMAND = 64;
 
     private ListCodec() {}
 
@@ -58,11 +57,8 @@ final class ListCodec {
     }
 
     static void rewrite(Bytes key, ListValue list, Rewriter.Commands out) {
-        for (int index = 0, count; index < list.size(); index += count) {
-            count = Math.min(ELEMENTS_PER_COMMAND, list.size() - index);
-            List<Object> words = new ArrayList<>(List.of("RPUSH", key));
-            list.forEachElement(index, count, words::add);
-            out.emit(words.toArray());
-        }
+        BatchedCommand push = new BatchedCommand(out, "RPUSH", key);
+        list.forEachElement(element -> push.add(element));
+        push.flush();
     }
 }

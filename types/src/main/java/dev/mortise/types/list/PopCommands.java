@@ -77,13 +77,13 @@ final class PopCommands {
             throw CommandException.wrongArity(args.command());
         }
         long count = args.nextAtLeast(0, "ERR value is out of range, must be positive");
-        ListValue list = count == 0 ? call.keys().read(key, TYPE) : call.keys().write(key, TYPE);
+        ListValue list = call.keys().read(key, TYPE);
         if (list == null) {
             call.reply().nilArray();
         } else if (count == 0) {
             call.reply().array(0);
         } else {
-            take(call, list, end, count);
+            take(call, key, list, end, count);
         }
     }
 
@@ -96,7 +96,7 @@ final class PopCommands {
     }
 
     private static void popMany(Call call, Bytes key, Side side, long count) {
-        take(call, call.keys().writeOrCreate(key, TYPE), side.end, count);
+        take(call, key, call.keys().readOrNew(key, TYPE), side.end, count);
         call.event(TYPE, side.pop, key);
         call.logAs(side.pop, key, count);
     }
@@ -106,10 +106,11 @@ final class PopCommands {
         list.elements().drop(end, 1);
     }
 
-    private static void take(Call call, ListValue list, End end, long wanted) {
+    /** The reply comes first, so that nothing is taken if it is too large. */
+    private static void take(Call call, Bytes key, ListValue list, End end, long wanted) {
         int count = (int) Math.min(wanted, list.size());
         call.reply().array(count);
         list.elements().forEach(end, 0, count, call.reply()::bulk);
-        list.elements().drop(end, count);
+        call.keys().writeOrCreate(key, TYPE).elements().drop(end, count);
     }
 }

@@ -93,23 +93,23 @@ final class SetSampleCommands {
             call.keys().delete(key);
             call.logAs("DEL", key);
         } else {
-            popSome(call, key, (int) count);
+            popSome(call, key, members, (int) count);
         }
     }
 
-    private static void popSome(Call call, Bytes key, int count) {
-        BytesSet members = call.keys().writeOrCreate(key, TYPE).members();
+    /** The reply comes first, so that nothing is taken if it is too large. */
+    private static void popSome(Call call, Bytes key, BytesSet members, int count) {
         List<Bytes> popped = new ArrayList<>(count);
-        members.sample(
-                call.random(),
-                count,
-                true,
-                position -> popped.add(members.keyAt(position).copy()));
-        BatchedCommand logged = new BatchedCommand(call::logAs, "SREM", key);
         call.reply().set(count);
-        for (Bytes member : popped) {
-            members.remove(member);
+        members.sample(call.random(), count, true, position -> {
+            Bytes member = members.keyAt(position).copy();
             call.reply().bulk(member);
+            popped.add(member);
+        });
+        BytesSet remaining = call.keys().writeOrCreate(key, TYPE).members();
+        BatchedCommand logged = new BatchedCommand(call::logAs, "SREM", key);
+        for (Bytes member : popped) {
+            remaining.remove(member);
             logged.add(member);
         }
         logged.flush();

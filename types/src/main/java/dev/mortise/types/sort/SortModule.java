@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code SORT} and {@code SORT_RO}. */
 public final class SortModule implements RedisModule {
+    /** {@code GET} patterns multiply a result, which so can be far larger than all the data. */
+    private static final long MAX_STORED_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
     @Override
     public void register(Registry registry) {
         Registry generic = registry.group("generic");
@@ -48,11 +51,13 @@ public final class SortModule implements RedisModule {
             forEachOutput(keys, selected, query.outputs(), call.reply()::bulk);
         } else {
             ListValue list = new ListValue();
-            forEachOutput(
-                    keys,
-                    selected,
-                    query.outputs(),
-                    output -> list.elements().push(End.TAIL, output == null ? Bytes.EMPTY : output));
+            forEachOutput(keys, selected, query.outputs(), output -> {
+                list.elements().push(End.TAIL, output == null ? Bytes.EMPTY : output);
+                if (list.elements().memory() > MAX_STORED_BYTES && !call.isReplay()) {
+                    throw new CommandException(
+                            "OOM the result would be larger than " + (MAX_STORED_BYTES >> 20) + " MB");
+                }
+            });
             keys.put(destination, ListModule.TYPE, list);
             call.reply().integer(length);
         }

@@ -10,6 +10,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Registry;
+import dev.mortise.types.collection.Changes;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -86,10 +87,7 @@ final class DeleteCommands {
         for (StreamId id : ids) {
             removed += remove.test(id) ? 1 : 0;
         }
-        if (removed == 0) {
-            call.keys().leaveUnchanged(key);
-        }
-        call.reply().integer(removed);
+        Changes.replyWithCount(call, key, removed);
     }
 
     /** With a group, only its pending entries are deleted. */

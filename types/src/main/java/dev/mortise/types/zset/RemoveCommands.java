@@ -11,6 +11,7 @@ import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Registry;
 import dev.mortise.structures.ScoredMembers;
+import dev.mortise.types.collection.Changes;
 import dev.mortise.types.pop.MultiKeyPops;
 import java.util.function.ObjDoubleConsumer;
 
@@ -96,7 +97,7 @@ final class RemoveCommands {
         while (call.args().hasNext()) {
             members.remove(call.args().next());
         }
-        replyRemoved(call, key, sizeBefore - members.size());
+        Changes.replyWithCount(call, key, sizeBefore - members.size());
     }
 
     private static void removeRange(Call call, Interval.Kind kind) {
@@ -109,14 +110,7 @@ final class RemoveCommands {
         } else {
             members.removeRange(ranks.from(), ranks.to());
         }
-        replyRemoved(call, key, ranks.count());
-    }
-
-    private static void replyRemoved(Call call, Bytes key, int count) {
-        if (count == 0) {
-            call.keys().leaveUnchanged(key);
-        }
-        call.reply().integer(count);
+        Changes.replyWithCount(call, key, ranks.count());
     }
 
     private static void pop(Call call, boolean highest) {
@@ -131,7 +125,7 @@ final class RemoveCommands {
     }
 
     private static void pop(Call call, Bytes key, boolean highest, long wanted, boolean asPairs) {
-        ZSet set = call.keys().writeOrCreate(key, TYPE);
+        ZSet set = call.keys().readOrNew(key, TYPE);
         int count = (int) Math.min(wanted, set.size());
         take(call, key, set, highest, count, EntryReply.startWithScores(call.reply(), count, asPairs));
     }
@@ -142,7 +136,7 @@ final class RemoveCommands {
     }
 
     private static void popOne(Call call, Bytes key, boolean highest) {
-        take(call, key, call.keys().writeOrCreate(key, TYPE), highest, 1, (member, score) -> {
+        take(call, key, call.keys().readOrNew(key, TYPE), highest, 1, (member, score) -> {
             call.reply().array(3);
             call.reply().bulk(key);
             call.reply().bulk(member);
@@ -151,15 +145,17 @@ final class RemoveCommands {
         call.logAs(highest ? "ZPOPMAX" : "ZPOPMIN", key);
     }
 
+    /** The reply comes first, so that nothing is taken if it is too large. */
     private static void take(
             Call call, Bytes key, ZSet set, boolean highest, int count, ObjDoubleConsumer<Bytes> taker) {
         int size = set.size();
         set.forEach(highest ? size - 1 : 0, count, highest ? -1 : 1, taker);
-        if (count == 0) {
-            call.keys().leaveUnchanged(key);
-        } else {
+        if (count > 0) {
             call.event(TYPE, highest ? "zpopmax" : "zpopmin", key);
-            set.members().removeRange(highest ? size - count : 0, highest ? size : count);
+            call.keys()
+                    .writeOrCreate(key, TYPE)
+                    .members()
+                    .removeRange(highest ? size - count : 0, highest ? size : count);
         }
     }
 }
