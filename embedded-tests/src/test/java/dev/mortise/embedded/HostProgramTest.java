@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -107,8 +108,12 @@ class HostProgramTest {
         }
     }
 
+    /** The least of many readings: the JVM's own threads open files such as the cgroup's for a moment. */
     private static long openDescriptors() {
-        return ManagementFactory.getPlatformMXBean(UnixOperatingSystemMXBean.class)
-                .getOpenFileDescriptorCount();
+        UnixOperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(UnixOperatingSystemMXBean.class);
+        return LongStream.range(0, 200)
+                .map(reading -> system.getOpenFileDescriptorCount())
+                .min()
+                .orElseThrow();
     }
 }
