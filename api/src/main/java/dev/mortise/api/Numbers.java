@@ -7,6 +7,7 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and prints numbers as Redis does. Java's own parsers accept more, such as {@code +1}, {@code 1f} and blanks. */
@@ -34,6 +35,9 @@ public final class Numbers {
     private static final Pattern HEXADECIMAL =
             Pattern.compile("[+-]?+0[xX](\\p{XDigit}++\\.?+\\p{XDigit}*+|\\.\\p{XDigit}++)([pP][+-]?+\\d++)?+");
     private static final Pattern INFINITY = Pattern.compile("(?i)[+-]?inf(inity)?");
+
+    private static final long[] POWERS_OF_TEN =
+            LongStream.iterate(1, power -> 10 * power).limit(19).toArray();
 
     private Numbers() {}
 
@@ -83,22 +87,33 @@ public final class Numbers {
 
     /** Prints a number in decimal, and returns the index after it. */
     public static int print(long value, byte[] target, int at) {
-        int end = at + 1;
+        if (value == Long.MIN_VALUE) { // It has no positive twin.
+            Bytes.of(Long.toString(value)).copyTo(target, at);
+            return at + MAX_LONG_LENGTH;
+        }
+        int start = at;
         if (value < 0) {
-            target[at] = '-';
-            end++;
+            target[start++] = '-';
         }
-        long negated = value < 0 ? value : -value; // Long.MIN_VALUE has no positive twin.
-        for (long bound = -10; negated <= bound && bound < 0; bound = bound < Long.MIN_VALUE / 10 ? 0 : bound * 10) {
-            end++;
-        }
+        long rest = Math.abs(value);
+        int end = start + digitCount(rest);
         int next = end;
-        do {
-            long rest = negated / 10;
-            target[--next] = (byte) ('0' + rest * 10 - negated);
-            negated = rest;
-        } while (negated != 0);
+        for (; rest >= 100; rest /= 100) {
+            int pair = (int) (rest % 100);
+            target[--next] = (byte) ('0' + pair % 10);
+            target[--next] = (byte) ('0' + pair / 10);
+        }
+        target[next - 1] = (byte) ('0' + (int) rest % 10);
+        if (rest >= 10) {
+            target[start] = (byte) ('0' + (int) rest / 10);
+        }
         return end;
+    }
+
+    private static int digitCount(long positive) {
+        // 1233 / 4096 is just below the decimal logarithm of 2.
+        int atLeast = ((Long.SIZE - Long.numberOfLeadingZeros(positive | 1)) * 1233) >>> 12;
+        return (positive | 1) >= POWERS_OF_TEN[atLeast] ? atLeast + 1 : atLeast;
     }
 
     /**

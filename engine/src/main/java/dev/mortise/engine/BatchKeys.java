@@ -63,16 +63,28 @@ final class BatchKeys {
     }
 
     boolean needsLookahead() {
-        return layout == NO_LAYOUT && count > 0;
+        return layout == NO_LAYOUT && count > 0 && !isOneBusyKey();
+    }
+
+    /** A guess from three of the hashes. Such a key stays in the cache by itself. */
+    private boolean isOneBusyKey() {
+        return count > 4 && hashes[0] == hashes[1] && hashes[0] == hashes[count - 1];
+    }
+
+    /** How many hashes {@link #copyHashesTo} gives. */
+    int countToLoad() {
+        return isOneBusyKey() ? 0 : count;
     }
 
     void copyHashesTo(int[] target, int at) {
-        System.arraycopy(hashes, 0, target, at, count);
+        System.arraycopy(hashes, 0, target, at, countToLoad());
     }
 
     void setAddresses(long[] source, int at, Database database) {
-        System.arraycopy(source, at, addresses, 0, count);
-        layout = database.layout();
+        if (!isOneBusyKey()) {
+            System.arraycopy(source, at, addresses, 0, count);
+            layout = database.layout();
+        }
     }
 
     /** Requests run in order. */

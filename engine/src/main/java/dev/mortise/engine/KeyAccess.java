@@ -202,7 +202,7 @@ public final class KeyAccess implements Keys {
             return null;
         }
         OpenValue<T> value = object == null
-                ? new OpenValue<>(key, hash, type, temporaries.add(type, type.create()), null, NO_DEADLINE)
+                ? new OpenValue<>(key, hash, type, temporaries.add(type, type.create()), null, null)
                 : openExisting(key, hash, type, object);
         open.add(value);
         return value.value;
@@ -218,16 +218,11 @@ public final class KeyAccess implements Keys {
             database.beforeChange(object, hash);
             if (shared.references() > 1) {
                 return new OpenValue<>(
-                        key,
-                        hash,
-                        type,
-                        temporaries.add(type, engine.dumper().copy(type, value)),
-                        null,
-                        object.deadline());
+                        key, hash, type, temporaries.add(type, engine.dumper().copy(type, value)), null, object);
             }
             lent.add(shared);
         }
-        return new OpenValue<>(key, hash, type, value, shared, object.deadline());
+        return new OpenValue<>(key, hash, type, value, shared, object);
     }
 
     @Override
@@ -367,14 +362,16 @@ public final class KeyAccess implements Keys {
         // Noted first: if the type's code fails below, an object has changed all the same.
         effects.keyChanged(session.database(), opened.key);
         Database database = database();
-        RedisObject old = record(database, opened.key, opened.hash);
+        RedisObject old = opened.record;
         events.written(opened.type, session.database(), opened.key);
         if (!opened.type.isEmpty(opened.value)) {
             Contents contents = encode(opened.type, opened.value, opened.shared);
             if (old == null) {
                 events.replacing(session.database(), opened.key, null, contents.typeTag());
             }
-            database.store(old, opened.key, opened.hash, contents, opened.deadline, time);
+            if (old == null || opened.shared == null || !old.describes(contents, opened.deadline)) {
+                database.store(old, opened.key, opened.hash, contents, opened.deadline, time);
+            }
         } else if (old != null) {
             database.remove(old, opened.hash);
             events.generic("del", session.database(), opened.key);

@@ -9,6 +9,9 @@ import java.util.List;
  * its own. Guarded by the engine's lock.
  */
 final class Lookahead {
+    /** Fewer keys than this stay in the processor's cache. */
+    private static final int MIN_DATABASE_SIZE = 256;
+
     private final Keyspace keyspace;
     private final int[] hashes = new int[2 * BatchKeys.MAX_KEYS];
     private final long[] addresses = new long[hashes.length];
@@ -31,11 +34,14 @@ final class Lookahead {
                             && batches.get(to).session().database() == number;
                     to++) {
                 batches.get(to).keys().copyHashesTo(hashes, count);
-                count += batches.get(to).keyCount();
+                count += batches.get(to).keys().countToLoad();
             }
             Database database = keyspace.database(number);
+            if (database.size() < MIN_DATABASE_SIZE) {
+                continue;
+            }
             sink += database.prefetch(hashes, addresses, count);
-            for (int i = from, at = 0; i < to; at += batches.get(i++).keyCount()) {
+            for (int i = from, at = 0; i < to; at += batches.get(i++).keys().countToLoad()) {
                 batches.get(i).keys().setAddresses(addresses, at, database);
             }
         }

@@ -2,6 +2,8 @@ package dev.mortise.engine;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
+import dev.mortise.api.Keys;
+import dev.mortise.engine.keyspace.RedisObject;
 import dev.mortise.engine.keyspace.SharedValue;
 import org.jspecify.annotations.Nullable;
 
@@ -19,15 +21,25 @@ final class OpenValue<T> {
     /** Null if the value is new or was unpacked: then the keyspace has not seen any change to it yet. */
     final @Nullable SharedValue shared;
 
+    /** Null if the key is new. It stays valid, as any other change to the key closes this value. */
+    final @Nullable RedisObject record;
+
     long deadline;
 
-    OpenValue(Bytes key, int hash, DataType<T> type, T value, @Nullable SharedValue shared, long deadline) {
+    OpenValue(
+            Bytes key,
+            int hash,
+            DataType<T> type,
+            T value,
+            @Nullable SharedValue shared,
+            @Nullable RedisObject record) {
         this.key = key;
         this.hash = hash;
         this.type = type;
         this.value = value;
         this.shared = shared;
-        this.deadline = deadline;
+        this.record = record;
+        this.deadline = record == null ? Keys.NO_DEADLINE : record.deadline();
     }
 
     @SuppressWarnings("unchecked")

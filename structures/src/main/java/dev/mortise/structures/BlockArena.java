@@ -27,15 +27,24 @@ public final class BlockArena {
     private static final int CLASS_COUNT = sizeClass(MAX_CLASS_SIZE) + 1;
     private static final int NO_PAGE = 0;
     private static final int NO_BLOCK = -1;
-    /** Each page ends in this many spare bytes, so that {@link #touchAll} need not wait for its length. */
+    /** The least that {@link #touchAll} loads of a block. Each page ends in this many spare bytes. */
     private static final int TOUCHED_LENGTH = 40;
 
     private static final byte[] NO_BYTES = new byte[TOUCHED_LENGTH];
+
+    private static final int CACHE_LINE = 64;
+
+    /** The processor fetches the rest of a longer block by itself. */
+    private static final int MAX_TOUCHED_LENGTH = 5 * CACHE_LINE;
 
     /** Apart from {@link #pages}, so that reading a block takes one step less. */
     private byte[][] arrays = {NO_BYTES};
 
     private Page[] pages = {new Page()};
+
+    /** For each page, how much of a block {@link #touchAll} loads. */
+    private short[] touchedLengths = {TOUCHED_LENGTH};
+
     private int pageLimit = 1;
     private int firstUnusedPage = NO_PAGE;
 
@@ -124,12 +133,16 @@ public final class BlockArena {
      */
     public long touchAll(long[] addresses, int count) {
         byte[][] pageArrays = arrays;
+        short[] lengths = touchedLengths;
         int sink = 0;
         for (int i = 0; i < count; i++) {
             byte[] array = pageArrays[pageNumber(addresses[i])];
             int offset = offset(addresses[i]);
-            // A small record often straddles two cache lines.
-            sink += array[offset] + array[offset + TOUCHED_LENGTH - 1];
+            sink += array[offset];
+            // From the end, since even a small record often straddles two cache lines.
+            for (int at = lengths[pageNumber(addresses[i])] - 1; at > 0; at -= CACHE_LINE) {
+                sink += array[offset + at];
+            }
         }
         return sink;
     }
@@ -194,6 +207,7 @@ public final class BlockArena {
         page.liveCount = 0;
         page.firstFree = NO_BLOCK;
         arrays[number] = array;
+        touchedLengths[number] = (short) Math.max(TOUCHED_LENGTH, Math.min(MAX_TOUCHED_LENGTH, blockSize));
         capacity += array.length;
         return number;
     }
@@ -205,6 +219,7 @@ public final class BlockArena {
         if (pageLimit == pages.length) {
             arrays = Arrays.copyOf(arrays, pageLimit * 2);
             pages = Arrays.copyOf(pages, pageLimit * 2);
+            touchedLengths = Arrays.copyOf(touchedLengths, pageLimit * 2);
         }
         pages[pageLimit] = new Page();
         return pageLimit++;
@@ -214,6 +229,7 @@ public final class BlockArena {
         droppedPages++;
         capacity -= arrays[number].length;
         arrays[number] = NO_BYTES;
+        touchedLengths[number] = TOUCHED_LENGTH;
         pages[number].neverUsedFrom = 0;
         pages[number].next = firstUnusedPage;
         firstUnusedPage = number;

@@ -140,6 +140,15 @@ public final class RedisObject {
         return typeTag() != 0 && length == key.length() && key.isAt(page, offset + keyStart(length));
     }
 
+    /** Whether a record whose object has changed in place is still right about it. */
+    public boolean describes(Contents contents, long deadline) {
+        return contents.shared() != null
+                && contents.encodingTag() == encodingTag()
+                && !contents.hasPartDeadlines()
+                && !hasPartDeadlines()
+                && deadline == deadline();
+    }
+
     /** A view of the inline value. */
     Bytes payload() {
         return Bytes.wrap(page, payloadStart(), payloadLength());

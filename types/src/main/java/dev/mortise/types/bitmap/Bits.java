@@ -7,10 +7,11 @@ import java.util.Arrays;
 /** Counts and finds bits. A range is from one bit up to, but without, another, and lies inside its string. */
 final class Bits {
     private static final int LANES = 4096;
-    private static final int ROW_BYTES = LANES * Integer.BYTES;
+    private static final int HALF_ROW_BYTES = LANES * Integer.BYTES;
+    private static final int ROW_BYTES = 2 * HALF_ROW_BYTES;
 
     /** With fewer, setting up the lanes costs more than they save. */
-    private static final int MIN_ROWS = 8;
+    private static final int MIN_ROWS = 4;
 
     /** A newer compiler gives vector instructions to the plain loop, which is then the faster. */
     private static final boolean NEEDS_LANES = Runtime.version().feature() < 25;
@@ -60,7 +61,8 @@ final class Bits {
     /** JDK 17 gives vector instructions to this shape, but neither to a count of longs nor to a single sum. */
     private static void addRow(int[] lanes, byte[] array, int from) {
         for (int i = 0; i < lanes.length; i++) {
-            lanes[i] += Integer.bitCount(LittleEndian.getInt(array, from + Integer.BYTES * i));
+            lanes[i] += Integer.bitCount(LittleEndian.getInt(array, from + Integer.BYTES * i))
+                    + Integer.bitCount(LittleEndian.getInt(array, from + HALF_ROW_BYTES + Integer.BYTES * i));
         }
     }
 
