@@ -32,6 +32,7 @@
     <!-- Not managed below: embedded-tests must be free to bring a Netty of its own. -->
     <netty.version>4.2.21.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <gson.version>2.15.0</gson.version>
     <jedis.version>8.0.2</jedis.version>
     <jmh.version>1.37</jmh.version>
     <errorprone.args>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.args>

@@ -64,6 +64,10 @@
                   <shadedPattern>dev.mortise.shaded.com.ning</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.dynatrace</pattern>
+                  <shadedPattern>dev.mortise.shaded.com.dynatrace</shadedPattern>
+                </relocation>
+                <relocation>
                   <rawString>true</rawString>
                   <pattern>^META-INF/(LICENSE|NOTICE)$</pattern>
                   <shadedPattern>dev/mortise/shaded/com/ning/$1</shadedPattern>
@@ -74,6 +78,7 @@
                   <artifact>dev.mortise:mortise-*</artifact>
                   <excludes>
                     <exclude>META-INF/**</exclude>
+                    <exclude>dev/mortise/server/tools/**</exclude>
                     <exclude>dev/mortise/server/Main.class</exclude>
                     <exclude>dev/mortise/server/Main$*.class</exclude>
                   </excludes>
@@ -84,6 +89,13 @@
                   <excludes>
                     <exclude>META-INF/**</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>com.dynatrace.hash4j:*</artifact>
+                  <includes>
+                    <include>com/dynatrace/hash4j/hashing/**</include>
+                    <include>com/dynatrace/hash4j/internal/**</include>
+                  </includes>
                 </filter>
                 <filter>
                   <artifact>com.ning:*</artifact>

@@ -23,5 +23,10 @@
       <artifactId>mortise-structures</artifactId>
       <version>${project.version}</version>
     </dependency>
+  <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+      <version>0.31.0</version>
+    </dependency>
   </dependencies>
 </project>

@@ -4,17 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.engine.EngineCall;
-import dev.mortise.engine.FunctionRegistry;
+import dev.mortise.engine.Library;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** {@code FUNCTION} over libraries that a command of this test puts in the registry. */
 class FunctionRegistryTest {
-    private static final Map<String, Object> FUNCTION =
-            Map.of("name", "f", "description", "Does it.", "flags", Set.of("no-writes"));
 
     @AutoClose
     final Mortise db = Mortise.builder()
@@ -27,7 +24,7 @@ class FunctionRegistryTest {
         db.call("LOAD", "first");
         db.call("LOAD", "second");
         assertEquals(
-                List.of(Map.of("library_name", "second", "engine", "LUA", "functions", List.of(FUNCTION))),
+                List.of(Map.of("library_name", "second", "engine", "LUA", "functions", List.of())),
                 db.callText("FUNCTION", "LIST", "LIBRARYNAME", "s*"));
         assertEquals(
                 List.of("code", "code"),
@@ -47,11 +44,7 @@ class FunctionRegistryTest {
     }
 
     private static void load(EngineCall call) {
-        var function = new FunctionRegistry.LibraryFunction("f", "Does it.", List.of("no-writes"));
-        call.engine()
-                .functions()
-                .put(new FunctionRegistry.Library(
-                        call.args().next().copy(), "LUA", List.of(function), Bytes.of("code")));
+        call.engine().functions().put(new Library(call.args().next().copy(), "LUA", Bytes.of("code")));
         call.reply().ok();
     }
 }

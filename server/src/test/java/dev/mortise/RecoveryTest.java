@@ -62,7 +62,7 @@ class RecoveryTest extends OnDisk {
         writeLoneDump();
         run("PING");
         Files.delete(logFile("manifest"));
-        Files.createFile(directory.resolve("appendonlydir/mortise.creating"));
+        Files.createFile(directory.resolve("appendonlydir/mortise.unsettled"));
         assertEquals("1", run("GET a"));
     }
 
@@ -109,7 +109,7 @@ class RecoveryTest extends OnDisk {
     void aLogWithTheCommandsOfAMissingModuleStopsTheStart() {
         run("C.ADD k 1");
         assertContains(
-                "\"C.ADD\" is unknown",
+                "\"C.ADD\" on \"k\" is unknown",
                 assertThrows(StartupException.class, Mortise.builder().directory(directory)::start)
                         .getMessage());
         assertEquals(1L, run("C.GET k"));

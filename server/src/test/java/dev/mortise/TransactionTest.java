@@ -75,7 +75,8 @@ class TransactionTest extends WithServer {
     void everyCutOfTheLogHasAllOfItOrNothing() throws IOException {
         run(db, "SET before 1", "MULTI", "SET a 1", "SELECT 1", "SET b " + "x".repeat(1_100_000), "SET c 1", "EXEC");
         db.close();
-        byte[] log = Files.readAllBytes(logFile("1.incr.aof"));
+        byte[] whole = Files.readAllBytes(logFile("1.incr.aof"));
+        byte[] log = Arrays.copyOf(whole, new String(whole, ISO_8859_1).lastIndexOf("#M1 00000000"));
         assertContains("MULTI", new String(log, 0, 300, ISO_8859_1));
         for (int length : new int[] {300, log.length / 2, log.length - 30, log.length - 1, log.length}) {
             Files.write(logFile("1.incr.aof"), Arrays.copyOf(log, length));

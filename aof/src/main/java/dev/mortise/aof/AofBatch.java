@@ -35,9 +35,14 @@ public final class AofBatch {
         return out.position() - BatchHeader.SIZE;
     }
 
-    /** Returns the batch with its header, valid until the next change. */
-    public Bytes seal() {
-        BatchHeader.of(Bytes.wrap(out.array(), BatchHeader.SIZE, size())).writeTo(out.array(), 0);
+    /**
+     * Returns the batch with its header, valid until the next change.
+     *
+     * @param unsyncedBefore how many bytes at the end of its file are not yet synced
+     */
+    public Bytes seal(long unsyncedBefore) {
+        BatchHeader.of(Bytes.wrap(out.array(), BatchHeader.SIZE, size()), unsyncedBefore)
+                .writeTo(out.array(), 0);
         return Bytes.wrap(out.array(), 0, out.position());
     }
 

@@ -2,6 +2,7 @@ package dev.mortise.aof;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.MalformedDataException;
+import dev.mortise.api.UnsupportedDataException;
 import dev.mortise.api.spi.Request;
 import dev.mortise.resp.ProtocolException;
 import dev.mortise.resp.RequestParser;
@@ -10,8 +11,10 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Set;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,18 +23,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AofReader {
     private static final int CHUNK_SIZE = 256 * 1024;
+    private static final int MAX_KEYS_NAMED = 5;
+
+    private record Queued(Request command, long offset) {}
 
     private final InputStream in;
     private final long size;
-    private final Consumer<Request> sink;
+    private final ObjLongConsumer<Request> sink;
     private final RequestParser parser = RequestParser.forLog();
     private final byte[] chunk = new byte[CHUNK_SIZE];
     private long fed;
     private long recordOffset;
     private long wholeUpTo;
-    private @Nullable List<Request> transaction;
+    private @Nullable List<Queued> transaction;
+    private @Nullable Request lastUnchecked;
 
-    private AofReader(InputStream in, long start, long size, Consumer<Request> sink) {
+    private AofReader(InputStream in, long start, long size, ObjLongConsumer<Request> sink) {
         this.in = in;
         this.size = size;
         this.sink = sink;
@@ -40,21 +47,32 @@ public final class AofReader {
     }
 
     /**
-     * Passes each command to the sink, which may refuse one with {@link MalformedDataException}.
+     * Passes each command to the sink, with its offset.
      *
      * @param in a stream that stands at the offset {@code start}
      * @param size the offset at which to stop
      * @return the offset up to which all was whole. If it is less than {@code size}, a torn tail follows
-     * @throws MalformedDataException with the offset and the cause, for damage before the tail
+     * @throws AofDamage with the offset and the cause, for damage before the tail
      */
-    public static long read(InputStream in, long start, long size, Consumer<Request> sink) throws IOException {
+    public static long read(InputStream in, long start, long size, ObjLongConsumer<Request> sink) throws IOException {
         AofReader reader = new AofReader(in, start, size, sink);
         try {
             reader.readRecords();
             return reader.wholeUpTo;
+        } catch (UnsupportedDataException fromSink) {
+            throw fromSink;
         } catch (ProtocolException | MalformedDataException e) {
-            throw new MalformedDataException("at offset " + reader.recordOffset + ": " + e.getMessage(), e);
+            throw reader.damage(e);
         }
+    }
+
+    private AofDamage damage(Exception cause) {
+        Request last = lastUnchecked;
+        String after = last == null || last.size() < 2
+                ? ""
+                : ", after the command on " + last.word(1).quoted();
+        return new AofDamage(
+                "at offset " + recordOffset + after + ": " + cause.getMessage(), cause, wholeUpTo, last == null);
     }
 
     private void readRecords() throws IOException, ProtocolException {
@@ -77,6 +95,7 @@ public final class AofReader {
             Request command = parser.next();
             if (command != null) {
                 accept(command);
+                lastUnchecked = command;
                 return true;
             }
         } while (feed());
@@ -84,6 +103,7 @@ public final class AofReader {
     }
 
     private boolean readBatch(BatchHeader header) throws IOException, ProtocolException {
+        lastUnchecked = null;
         long end = offset() + header.length();
         if (end > size) {
             return false;
@@ -91,9 +111,9 @@ public final class AofReader {
         while (fed < end) {
             feed();
         }
-        if (!BatchHeader.of(parser.peek(header.length())).equals(header)) {
-            throw new MalformedDataException(
-                    "the checksum of the " + header.length() + " bytes logged here is wrong, so the file is damaged");
+        if (!header.matches(parser.peek(header.length()))) {
+            throw new MalformedDataException("the checksum of the " + header.length()
+                    + " bytes logged here is wrong, so the file is damaged" + nameKeysUpTo(end));
         }
         while (offset() < end) {
             recordOffset = offset();
@@ -106,6 +126,25 @@ public final class AofReader {
         return true;
     }
 
+    /** Says which keys a damaged batch writes, as far as it can be read. */
+    private String nameKeysUpTo(long end) {
+        Set<String> keys = new LinkedHashSet<>();
+        boolean complete;
+        try {
+            for (Request command = parser.next();
+                    command != null && offset() <= end && keys.size() < MAX_KEYS_NAMED;
+                    command = parser.next()) {
+                if (command.size() > 1 && !command.word(0).is("SELECT")) {
+                    keys.add(command.word(1).quoted());
+                }
+            }
+            complete = offset() >= end;
+        } catch (ProtocolException unreadable) {
+            complete = false;
+        }
+        return keys.isEmpty() ? "" : ". They write to " + String.join(", ", keys) + (complete ? "" : " and more");
+    }
+
     private void accept(Request command) {
         if (command.word(0).is("MULTI")) {
             if (transaction != null) {
@@ -116,12 +155,12 @@ public final class AofReader {
             if (transaction == null) {
                 throw new MalformedDataException("EXEC without MULTI");
             }
-            transaction.forEach(sink);
+            transaction.forEach(queued -> sink.accept(queued.command, queued.offset));
             transaction = null;
         } else if (transaction != null) {
-            transaction.add(command);
+            transaction.add(new Queued(command, recordOffset));
         } else {
-            sink.accept(command);
+            sink.accept(command, recordOffset);
         }
     }
 

@@ -10,21 +10,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * The annotation line before each logged batch, which Redis and Valkey skip:
  *
- * <pre>#M1 llllllll cccccccc hhhhhhhh\r\n</pre>
+ * <pre>#M1 llllllll cccccccc uuuuuuuu hhhhhhhh\r\n</pre>
  *
- * <p>The fields are in lower-case hexadecimal: the length of the batch after this line, its CRC-32C, and the CRC-32C of
- * the line up to that last field. As the line checks itself, a length that reaches past the end of the file means a torn
- * write and not a damaged digit.
+ * <p>The fields are in lower-case hexadecimal: the length of the batch after this line, its CRC-32C, how many
+ * of the bytes before this line were not yet synced, and the CRC-32C of the line up to that last field. As the line checks itself,
+ * a length that reaches past the end of the file means a torn write and not a damaged digit.
  */
-record BatchHeader(int length, int checksum) {
-    static final int SIZE = 32;
+record BatchHeader(int length, int checksum, int unsyncedBefore) {
+    static final int SIZE = 41;
 
     private static final byte[] PREFIX = "#M1 ".getBytes(US_ASCII);
     private static final byte[] DIGITS = "0123456789abcdef".getBytes(US_ASCII);
     private static final int FIELD_WIDTH = 9;
 
-    static BatchHeader of(Bytes batch) {
-        return new BatchHeader(batch.length(), crc(batch.array(), batch.offset(), batch.length()));
+    static BatchHeader of(Bytes batch, long unsyncedBefore) {
+        int checksum = crc(batch.array(), batch.offset(), batch.length());
+        return new BatchHeader(batch.length(), checksum, (int) Math.min(unsyncedBefore, Integer.MAX_VALUE));
+    }
+
+    boolean matches(Bytes batch) {
+        return equals(of(batch, unsyncedBefore));
     }
 
     /**
@@ -37,18 +42,18 @@ record BatchHeader(int length, int checksum) {
                 line.length() >= PREFIX.length && line.slice(0, PREFIX.length).equals(Bytes.wrap(PREFIX));
         BatchHeader header = parseFields(line);
         // Either half marks the line as ours, so damage to the prefix cannot switch off the check of a batch.
-        if (hasPrefix != (header != null)) {
+        if (hasPrefix != (header != null) || (header == null && line.toString().indexOf(0) >= 0)) {
             throw new MalformedDataException("the line before a batch is damaged");
         }
         return header;
     }
 
     /** Returns null unless all after the prefix is as {@link #writeTo} would have it. */
-    private static @Nullable BatchHeader parseFields(Bytes line) {
+    static @Nullable BatchHeader parseFields(Bytes line) {
         if (line.length() != SIZE - 2) {
             return null;
         }
-        BatchHeader header = new BatchHeader(field(line, 0), field(line, 1));
+        BatchHeader header = new BatchHeader(field(line, 0), field(line, 1), field(line, 2));
         byte[] expected = new byte[SIZE];
         header.writeTo(expected, 0);
         Bytes fields = line.slice(PREFIX.length, line.length());
@@ -61,6 +66,7 @@ record BatchHeader(int length, int checksum) {
         System.arraycopy(PREFIX, 0, target, at, PREFIX.length);
         int next = putField(target, at + PREFIX.length, length, ' ');
         next = putField(target, next, checksum, ' ');
+        next = putField(target, next, unsyncedBefore, ' ');
         next = putField(target, next, crc(target, at, next - at), '\r');
         target[next] = '\n';
     }

@@ -41,7 +41,7 @@ class AofFileTest {
             batch.append(0, request("DEL c"));
             batch.append(3, request("DEL d"));
             String expected = plain("SELECT 3", "DEL a", "DEL b", "SELECT 0", "DEL c", "SELECT 3", "DEL d");
-            assertEquals(expected, text(batch.seal()).substring(BatchHeader.SIZE));
+            assertEquals(expected, text(batch.seal(0)).substring(BatchHeader.SIZE));
             assertEquals(expected.length(), batch.size());
         }
     }
@@ -49,7 +49,7 @@ class AofFileTest {
     @Test
     void headerHoldsTheLengthAndTwoChecksums() {
         String header = checked("123456789").substring(0, BatchHeader.SIZE);
-        assertTrue(header.matches("#M1 00000009 e3069283 [0-9a-f]{8}\r\n"), header);
+        assertTrue(header.matches("#M1 00000009 e3069283 00000000 [0-9a-f]{8}\r\n"), header);
     }
 
     @Test
@@ -57,7 +57,7 @@ class AofFileTest {
         Request reachesPastItsArray = new Request(new byte[1], 0, new int[] {0, 1, 0, 2});
         assertThrows(IndexOutOfBoundsException.class, () -> batch.append(1, reachesPastItsArray));
         batch.append(1, request("DEL a"));
-        assertEquals(List.of("SELECT 1", "DEL a"), read(text(batch.seal())).commands);
+        assertEquals(List.of("SELECT 1", "DEL a"), read(text(batch.seal(0))).commands);
     }
 
     @Test
@@ -93,7 +93,11 @@ class AofFileTest {
                 List<Request> applied = new ArrayList<>();
                 assertThrows(
                         MalformedDataException.class,
-                        () -> AofReader.read(new ByteArrayInputStream(changed), 0, changed.length, applied::add),
+                        () -> AofReader.read(
+                                new ByteArrayInputStream(changed),
+                                0,
+                                changed.length,
+                                (command, offset) -> applied.add(command)),
                         "byte " + at + " xor " + flip);
                 assertEquals(at < first.text.length() ? 0 : first.commands.size(), applied.size());
             }
@@ -133,7 +137,7 @@ class AofFileTest {
 
     @Test
     void annotationOfAnyLengthFromSomeoneElseIsSkipped() throws IOException {
-        for (int length = 0; length < 40; length++) {
+        for (int length = 0; length < 50; length++) {
             assertEquals(List.of("DEL a"), read("#" + "0".repeat(length) + "\r\n" + plain("DEL a")).commands);
         }
     }
@@ -143,16 +147,16 @@ class AofFileTest {
         assertRefused("at offset 0: EXEC without MULTI", plain("EXEC"));
         assertRefused("at offset 15: MULTI inside a transaction that has no EXEC", plain("MULTI", "MULTI"));
         assertRefused("at offset 14: expected '*', got 'P'", plain("PING") + "PING\r\n");
-        assertRefused("at offset 32: a batch does not end with a whole command", checked("*1\r\n") + "$1\r\na\r\n");
+        assertRefused("at offset 41: a batch does not end with a whole command", checked("*1\r\n") + "$1\r\na\r\n");
     }
 
     @Test
     void offsetsCountFromTheStartOfTheFile() throws IOException {
         InputStream twoPings = stream(plain("PING", "PING"));
-        assertEquals(114, AofReader.read(twoPings, 100, 120, command -> {}));
+        assertEquals(114, AofReader.read(twoPings, 100, 120, (command, offset) -> {}));
         MalformedDataException error = assertThrows(
                 MalformedDataException.class,
-                () -> AofReader.read(stream(plain("PING")), 100, 114, command -> {
+                () -> AofReader.read(stream(plain("PING")), 100, 114, (command, offset) -> {
                     throw new MalformedDataException("unknown");
                 }));
         assertEquals("at offset 100: unknown", error.getMessage());
@@ -160,14 +164,14 @@ class AofFileTest {
 
     @Test
     void fileThatShrinksIsNotTakenForATornTail() {
-        assertThrows(EOFException.class, () -> AofReader.read(stream(plain("PING")), 0, 15, command -> {}));
+        assertThrows(EOFException.class, () -> AofReader.read(stream(plain("PING")), 0, 15, (command, offset) -> {}));
     }
 
     private Unit ours(String... commands) {
         batch.clear();
         Stream.of(commands).forEach(command -> batch.append(0, request(command)));
         return new Unit(
-                text(batch.seal()),
+                text(batch.seal(0)),
                 Stream.concat(Stream.of("SELECT 0"), Stream.of(commands)).toList());
     }
 
@@ -181,7 +185,7 @@ class AofFileTest {
     /** Any bytes under a right header. */
     private static String checked(String body) {
         byte[] header = new byte[BatchHeader.SIZE];
-        BatchHeader.of(Bytes.of(body)).writeTo(header, 0);
+        BatchHeader.of(Bytes.of(body), 0).writeTo(header, 0);
         return text(Bytes.wrap(header)) + body;
     }
 
@@ -191,7 +195,7 @@ class AofFileTest {
                 stream(file),
                 0,
                 file.length(),
-                command -> commands.add(IntStream.range(0, command.size())
+                (command, offset) -> commands.add(IntStream.range(0, command.size())
                         .mapToObj(i -> text(command.word(i)))
                         .collect(Collectors.joining(" "))));
         return new Replay(commands, wholeUpTo);

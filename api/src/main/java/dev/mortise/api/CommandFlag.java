@@ -12,6 +12,8 @@ public enum CommandFlag {
     ADMIN,
     /** May make its client wait: see {@link Call#block}. */
     BLOCKING,
+    /** Touches no data, and so runs while the data is loading. */
+    LOADING,
     /** Is refused in a transaction. */
     NO_MULTI,
     /** Takes constant or logarithmic time. */

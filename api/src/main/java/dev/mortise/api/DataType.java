@@ -55,6 +55,7 @@ public final class DataType<T> {
     private final char eventClass;
     private final int version;
     private final Set<Integer> typeBytes;
+    private final List<Integer> olderLayouts;
     private final BiConsumer<T, ValueWriter> saver;
     private final Function<ValueReader, T> loader;
 
@@ -77,6 +78,7 @@ public final class DataType<T> {
         this.eventClass = builder.eventClass;
         this.version = version;
         this.typeBytes = typeBytes;
+        this.olderLayouts = builder.olderLayouts;
         this.saver = saver;
         this.loader = loader;
     }
@@ -103,6 +105,11 @@ public final class DataType<T> {
     /** The RDB type bytes that the type reads. Empty unless it is one of Redis's own. */
     public Set<Integer> typeBytes() {
         return typeBytes;
+    }
+
+    /** The RDB type bytes that the type can also write, latest first. */
+    public List<Integer> olderLayouts() {
+        return olderLayouts;
     }
 
     /** A value is in the first encoding that accepts it. The last accepts all, and is not inline. */
@@ -190,6 +197,7 @@ public final class DataType<T> {
         private @Nullable Rewriter<T> rewriter;
         private @Nullable ExpiringParts<T> expiringParts;
         private char eventClass = 'd';
+        private List<Integer> olderLayouts = List.of();
 
         private Builder(String name, Supplier<T> factory) {
             this.name = name;
@@ -273,6 +281,15 @@ public final class DataType<T> {
         /** Gives the commands for a log that is rewritten as commands. Without it the value is one {@code RESTORE}. */
         public Builder<T> rewrite(Rewriter<T> rewriter) {
             this.rewriter = rewriter;
+            return this;
+        }
+
+        /**
+         * For one of Redis's own types, the earlier RDB type bytes that it can write for an older server, latest first. The saver
+         * finds the wanted one in {@link ValueWriter#version}.
+         */
+        public Builder<T> olderLayouts(Integer... typeBytes) {
+            olderLayouts = List.of(typeBytes);
             return this;
         }
 

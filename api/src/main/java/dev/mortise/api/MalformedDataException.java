@@ -1,6 +1,6 @@
 package dev.mortise.api;
 
-/** Saved bytes are damaged, or hold something that cannot be loaded. */
+/** Saved data that cannot be loaded. The message names the cause. */
 public class MalformedDataException extends RuntimeException {
     public MalformedDataException(String message) {
         super(message);
@@ -8,5 +8,10 @@ public class MalformedDataException extends RuntimeException {
 
     public MalformedDataException(String message, Throwable cause) {
         super(message, cause);
+    }
+
+    /** The same kind of failure, with words before its message that say where it is. */
+    public MalformedDataException prefixed(String place) {
+        return new MalformedDataException(place + getMessage(), this);
     }
 }

@@ -240,7 +240,15 @@ public final class Numbers {
     public static Bytes addDecimals(Bytes first, Bytes second) {
         BigDecimal left = parseLongDouble(first);
         BigDecimal right = parseLongDouble(second);
-        BigDecimal sum = left == null || right == null ? null : left.add(right);
+        return printLongDouble(left == null || right == null ? null : left.add(right));
+    }
+
+    /**
+     * Prints a sum as {@link #addDecimals} does.
+     *
+     * @throws CommandException Redis's error if it is null, which stands for an infinity, or too large
+     */
+    public static Bytes printLongDouble(@Nullable BigDecimal sum) {
         if (sum == null || sum.abs().compareTo(LONG_DOUBLE_MAX) > 0) {
             throw new CommandException("ERR increment would produce NaN or Infinity");
         }
@@ -257,8 +265,8 @@ public final class Numbers {
         return parseLongDouble(bytes) != null;
     }
 
-    /** Returns null for an infinity. */
-    private static @Nullable BigDecimal parseLongDouble(Bytes bytes) {
+    /** Reads a number as {@link #addDecimals} does, and returns null for an infinity. */
+    public static @Nullable BigDecimal parseLongDouble(Bytes bytes) {
         String text = floatText(bytes);
         if (!DECIMAL.matcher(text).matches()) {
             double value = parseDouble(bytes);

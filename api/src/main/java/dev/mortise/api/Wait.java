@@ -7,12 +7,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a blocked command waits for: see {@link Call#block}.
  *
+ * @param type null if there are no keys
  * @param timeoutMillis 0 waits for ever
  * @param evenIfGone whether the command also runs again when a key is deleted, or gets another type
  * @param retry what runs again, if not the same request
  */
 public record Wait(
-        DataType<?> type,
+        @Nullable DataType<?> type,
         List<Bytes> keys,
         long timeoutMillis,
         boolean evenIfGone,

@@ -65,6 +65,11 @@ public final class Batch {
         return keys;
     }
 
+    @Nullable
+    Command nextCommand() {
+        return commands[next];
+    }
+
     /** Runs the next request, and returns whether it was logged. */
     boolean runNext(EngineCall call) {
         int index = next++;

@@ -1,5 +1,7 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.keyspace.EngineLock;
@@ -38,6 +40,7 @@ public final class Engine {
     private final RandomGenerator random = new SplittableRandom();
     private final AtomicLong lastSessionId = new AtomicLong();
     private Supplier<CompletableFuture<?>> flushAllListener = () -> CompletableFuture.completedFuture(null);
+    private boolean loading;
     private volatile boolean closed;
 
     /** The catalog may grow until data is loaded or the first command runs. */
@@ -66,7 +69,8 @@ public final class Engine {
     public Snapshot beginSnapshot() {
         return lock.call(() -> {
             journal.checkInStep();
-            return keyspace.beginSnapshot(lock);
+            return keyspace.beginSnapshot(
+                    lock, functions.all().stream().map(Library::code).toList());
         });
     }
 
@@ -93,8 +97,20 @@ public final class Engine {
         waiters.close();
     }
 
-    /** Throws the error that refuses a write while the files or the heap cannot take it. */
+    /** While the data is loading, clients can run only the commands that touch none. */
+    public void setLoading(boolean isLoading) {
+        lock.run(() -> loading = isLoading);
+    }
+
+    public boolean isLoading() {
+        return loading;
+    }
+
+    /** Throws the error that refuses a command while the data is loading, or a write that the files or the heap cannot take. */
     void checkMayRun(Command command) {
+        if (loading && !command.flags().contains(CommandFlag.LOADING)) {
+            throw new CommandException("LOADING Redis is loading the dataset in memory");
+        }
         if (command.writes()) {
             journal.checkWritable();
         }

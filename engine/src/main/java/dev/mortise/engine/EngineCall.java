@@ -12,6 +12,7 @@ import dev.mortise.api.Wait;
 import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
@@ -51,6 +52,7 @@ public final class EngineCall implements Call {
     private final BooleanSupplier hasBegunChanges;
     private final ArgumentCursor arguments = new ArgumentCursor();
     private @Nullable Wait wait;
+    private @Nullable Consumer<Waiter> onBlocked;
     private @Nullable CompletableFuture<LateReply> laterReply;
     private boolean ranUnit;
     private boolean closesSession;
@@ -166,6 +168,9 @@ public final class EngineCall implements Call {
             Waiter waiter = new Waiter(session, command, request, wait, out);
             engine.waiters().add(waiter);
             laterReply = waiter.reply;
+            if (onBlocked != null) {
+                onBlocked.accept(waiter);
+            }
         }
     }
 
@@ -240,6 +245,24 @@ public final class EngineCall implements Call {
     public boolean block(Wait wanted) {
         wait = mode == Mode.CLIENT || mode == Mode.RETRY ? wanted : null;
         return isBlocked();
+    }
+
+    /**
+     * Blocks until something outside the keyspace happens or the time is up, and then replies under the lock. A transaction
+     * replies at once. The event is cancelled when nobody waits for it any more.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void blockUntil(CompletableFuture<?> event, long timeoutMillis, Consumer<Reply> reply) {
+        if (event.isDone() || !block(new Wait(null, List.of(), timeoutMillis, false, null))) {
+            event.cancel(false);
+            reply.accept(out);
+            return;
+        }
+        onBlocked = waiter -> {
+            waiter.whenOver = reply;
+            waiter.reply.thenRun(() -> event.cancel(false));
+            event.thenRun(() -> engine.waiters().endWait(waiter));
+        };
     }
 
     boolean isBlocked() {

@@ -32,6 +32,7 @@ public final class Journal {
     private Supplier<@Nullable String> writeGuard = () -> null;
     private @Nullable String outOfStep;
     private long changeCount;
+    private long lastPosition;
     private boolean inTransaction;
 
     /** The database of the open transaction's last command, once it has logged one. */
@@ -42,8 +43,15 @@ public final class Journal {
         this.dumper = dumper;
     }
 
+    /** Call it between batches. The log's positions must go on from {@link #position}. */
     public void attach(ChangeLog changeLog) {
         log = changeLog;
+    }
+
+    /** Call it outside a transaction. */
+    public void detach() {
+        lastPosition = position();
+        log = null;
     }
 
     /** Sets what is asked before each write. It gives the error to refuse the write with, or null. */
@@ -70,8 +78,8 @@ public final class Journal {
         return log != null;
     }
 
-    long position() {
-        return log == null ? 0 : log.position();
+    public long position() {
+        return log == null ? lastPosition : log.position();
     }
 
     void checkWritable() {

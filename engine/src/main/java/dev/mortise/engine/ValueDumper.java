@@ -3,6 +3,7 @@ package dev.mortise.engine;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
 import dev.mortise.api.spi.TypedValue;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Converts values to and from the payloads of {@code DUMP}. */
@@ -14,6 +15,9 @@ public interface ValueDumper {
 
     /** Loads an intact payload, or throws {@link dev.mortise.api.MalformedDataException}. */
     TypedValue<?> restore(Bytes payload);
+
+    /** Returns the code in an intact payload of {@code FUNCTION DUMP}, or throws as {@link #restore} does. */
+    List<Bytes> restoreLibraries(Bytes payload);
 
     /** An independent copy: by the type's hook, or else by saving and loading. */
     @SuppressWarnings("unchecked")

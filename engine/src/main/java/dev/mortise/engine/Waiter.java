@@ -2,6 +2,7 @@ package dev.mortise.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.mortise.api.Reply;
 import dev.mortise.api.Wait;
 import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.api.spi.Request;
@@ -9,6 +10,7 @@ import dev.mortise.engine.catalog.Command;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A blocked command. */
@@ -24,6 +26,8 @@ final class Waiter {
 
     @Nullable
     Future<?> timer;
+
+    Consumer<Reply> whenOver = Reply::nilArray;
 
     Waiter(Session session, Command command, Request request, Wait wait, ReplyBuffer like) {
         this.session = session;

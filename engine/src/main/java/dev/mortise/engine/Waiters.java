@@ -1,6 +1,5 @@
 package dev.mortise.engine;
 
-import dev.mortise.api.Reply;
 import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.RedisObject;
@@ -47,10 +46,7 @@ public final class Waiters {
 
     void add(Waiter waiter) {
         if (waiter.wait.timeoutMillis() > 0) {
-            waiter.timer = timers.schedule(
-                    () -> engine.lock().run(() -> end(waiter, null)),
-                    waiter.wait.timeoutMillis(),
-                    TimeUnit.MILLISECONDS);
+            waiter.timer = timers.schedule(() -> endWait(waiter), waiter.wait.timeoutMillis(), TimeUnit.MILLISECONDS);
         }
         waiter.keys.forEach(key -> byKey.add(key, waiter));
         bySession
@@ -60,6 +56,10 @@ public final class Waiters {
         if (waiter.wait.evenIfGone()) {
             waiter.keys.forEach(key -> awaitingLoss.add(key, waiter));
         }
+    }
+
+    void endWait(Waiter waiter) {
+        engine.lock().run(() -> end(waiter, null));
     }
 
     private void remove(Waiter waiter) {
@@ -146,7 +146,7 @@ public final class Waiters {
         remove(waiter);
         engine.statistics().countCall(waiter.command, error);
         waiter.reply.complete(LateReply.of(
-                waiter.like, waiter.session.protocol(), error == null ? Reply::nilArray : reply -> reply.error(error)));
+                waiter.like, waiter.session.protocol(), error == null ? waiter.whenOver : reply -> reply.error(error)));
     }
 
     /** Call it outside the engine's lock, once no command can run. */

@@ -53,10 +53,14 @@ final class AppendLog implements ChangeLog {
     private volatile long synced;
     private volatile @Nullable String failure;
     private volatile boolean needsRewrite;
+    private volatile boolean syncing;
+    private volatile long unwrittenBytes;
+    private boolean closed;
     private long lastSyncNanos = System.nanoTime();
 
-    AppendLog(LogFile file, EngineLock engineLock, Supplier<PersistenceSettings.FsyncPolicy> policy) {
+    AppendLog(LogFile file, long position, EngineLock engineLock, Supplier<PersistenceSettings.FsyncPolicy> policy) {
         this.file = file;
+        this.position = this.taken = this.written = this.synced = position;
         this.engineLock = engineLock;
         this.policy = policy;
     }
@@ -86,6 +90,10 @@ final class AppendLog implements ChangeLog {
         return upTo <= (syncsAlways() ? synced : written);
     }
 
+    boolean isSynced(long upTo) {
+        return upTo <= synced;
+    }
+
     /** Makes the log safe up to a position, and returns false if it cannot. Call it outside the engine's lock. */
     boolean commit(long upTo) {
         if (failure == null && !isCommitted(upTo)) {
@@ -99,14 +107,15 @@ final class AppendLog implements ChangeLog {
         return isCommitted(upTo);
     }
 
-    /** Writes what nobody is waiting for, retries after a failure, and syncs once a second. For one timer thread. */
-    void maintain() {
+    /** Writes what nobody is waiting for, retries after a failure, and syncs once a second or if asked. For one thread. */
+    void maintain(boolean syncNow) {
         synchronized (writeLock) {
             engineLock.run(this::take);
             flush(syncsAlways());
         }
-        if (policy.get() == PersistenceSettings.FsyncPolicy.EVERYSEC
-                && System.nanoTime() - lastSyncNanos >= SYNC_INTERVAL_NANOS) {
+        if (syncNow
+                || (policy.get() == PersistenceSettings.FsyncPolicy.EVERYSEC
+                        && System.nanoTime() - lastSyncNanos >= SYNC_INTERVAL_NANOS)) {
             lastSyncNanos = System.nanoTime();
             syncBesideWriters();
         }
@@ -171,10 +180,28 @@ final class AppendLog implements ChangeLog {
         return file.size();
     }
 
+    /** Call it under the engine's lock. */
+    long bufferedBytes() {
+        return unwrittenBytes
+                + current.size()
+                + full.stream().mapToLong(AofBatch::size).sum();
+    }
+
+    boolean isSyncing() {
+        return syncing;
+    }
+
     void close() {
         synchronized (syncLock) {
             synchronized (writeLock) {
-                commitAll();
+                try {
+                    if (commitAll()) {
+                        file.markSynced();
+                    }
+                } catch (IOException e) {
+                    LOG.warn("The end of the log could not be marked: {}", e.toString());
+                }
+                closed = true;
                 close(file);
             }
         }
@@ -205,19 +232,21 @@ final class AppendLog implements ChangeLog {
     }
 
     private boolean flush(boolean sync) {
-        if (needsRewrite) {
+        if (needsRewrite || closed) {
             return false;
         }
         try {
             while (!unwritten.isEmpty()) {
-                file.append(unwritten.getFirst().seal());
+                file.append(unwritten.getFirst());
                 spare = unwritten.remove();
                 spare.clear();
             }
         } catch (IOException e) {
+            unwrittenBytes = unwritten.stream().mapToLong(AofBatch::size).sum();
             fail(e);
             return false;
         }
+        unwrittenBytes = 0;
         written = taken;
         if (sync && !syncUpTo(written)) {
             return false;
@@ -231,8 +260,10 @@ final class AppendLog implements ChangeLog {
 
     private void syncBesideWriters() {
         synchronized (syncLock) {
-            if (!needsRewrite) {
+            if (!needsRewrite && !closed) {
+                syncing = true;
                 syncUpTo(written);
+                syncing = false;
             }
         }
     }

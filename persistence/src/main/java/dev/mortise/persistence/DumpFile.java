@@ -1,21 +1,21 @@
 package dev.mortise.persistence;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import dev.mortise.persistence.disk.Disk;
+import dev.mortise.persistence.disk.DurableFiles;
+import dev.mortise.persistence.disk.OpenFile;
+import dev.mortise.persistence.disk.StorageException;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The snapshot file, and the knowledge of whether it is the one that this directory's server last wrote or loaded. Any
- * other is someone's backup, which must be neither ignored nor overwritten.
+ * The snapshot file, and the knowledge of whether it is the one that this directory's server last wrote or loaded. Any other is
+ * someone's backup, which must be neither ignored nor overwritten.
  *
  * <p>A dump is known by its size and checksum; ours have a unique id among the bytes summed. Beside a log, the known ones are
  * recorded in the log's directory, as the next start has to tell them from a backup.
@@ -25,13 +25,21 @@ final class DumpFile {
     private static final String RECORD_NAME = "mortise.dump-id";
     private static final String ABSENT = "none";
 
+    private final DurableFiles files;
     private final Path path;
-    private final @Nullable Path record;
+    private final Path record;
     private Set<String> known = Set.of();
+    private boolean recording;
 
-    DumpFile(Path path, @Nullable LogDirectory log) {
+    DumpFile(DurableFiles files, Path path, LogDirectory log) {
+        this.files = files;
         this.path = path;
-        this.record = log == null ? null : log.path().resolve(RECORD_NAME);
+        this.record = log.path().resolve(RECORD_NAME);
+    }
+
+    /** Whether Mortise has written to a log, and not only a peer. */
+    static boolean isRecordedIn(Disk disk, LogDirectory log) {
+        return disk.isPresent(log.path().resolve(RECORD_NAME));
     }
 
     Path path() {
@@ -39,31 +47,44 @@ final class DumpFile {
     }
 
     boolean exists() {
-        return DurableFiles.isPresent(path);
+        return files.disk().isPresent(path);
     }
 
     /** Refuses a dump that has appeared beside a log of ours. A peer's log has no record, and wins as it does there. */
     void checkAgainstLog() throws IOException {
-        if (record == null || !DurableFiles.isPresent(record)) {
+        if (!files.disk().isPresent(record)) {
             return;
         }
-        known = Set.copyOf(Files.readAllLines(record, ISO_8859_1));
+        known = files.readText(record).lines().collect(Collectors.toSet());
         if (isStranger()) {
             throw new StorageException(
                     path + " was not written by the server that wrote the log in " + record.getParent()
-                            + ", or is an older dump of it. To start from the dump, move that directory away. To start from the log, move the dump away");
+                            + ", or is an older dump of it. To start from the dump, move that directory away."
+                            + " To start from the log, move the dump away");
         }
     }
 
     /** Notes that the dump, as it is now, holds nothing that the server lacks. */
     void accept() throws IOException {
-        Files.deleteIfExists(DurableFiles.draftOf(path));
-        remember(Set.of(fingerprint(path)));
+        files.disk().delete(DurableFiles.draftOf(path));
+        files.syncParent(path); // The dump that was read may be newer than a power cut would leave.
+        known = Set.of(fingerprint(path));
+    }
+
+    /** From now on the log's directory says which dump is known. */
+    void record() throws IOException {
+        recording = true;
+        remember(known);
+    }
+
+    void forgetRecord() throws IOException {
+        recording = false;
+        files.disk().delete(record);
     }
 
     void setAsideIfStranger() throws IOException {
         if (isStranger()) {
-            Path aside = DurableFiles.setAside(path, "kept");
+            Path aside = files.setAside(path, "kept");
             LOG.warn(
                     "{} was not written by this server, and is not loaded. It is kept as {}",
                     path,
@@ -72,15 +93,15 @@ final class DumpFile {
     }
 
     void write(DurableFiles.Content content) throws IOException {
-        Path draft = DurableFiles.writeDraft(path, content);
+        Path draft = files.writeDraft(path, content);
         try {
             setAsideIfStranger();
             String next = fingerprint(draft);
-            remember(Set.copyOf(List.of(fingerprint(path), next)));
-            DurableFiles.move(draft, path);
+            remember(Stream.concat(known.stream(), Stream.of(next)).collect(Collectors.toSet()));
+            files.move(draft, path);
             remember(Set.of(next));
         } finally {
-            Files.deleteIfExists(draft);
+            files.disk().delete(draft);
         }
     }
 
@@ -89,21 +110,20 @@ final class DumpFile {
     }
 
     private void remember(Set<String> fingerprints) throws IOException {
-        if (record != null && !fingerprints.equals(known)) {
-            DurableFiles.write(record, String.join("\n", fingerprints) + "\n");
+        if (recording) {
+            files.write(record, DurableFiles.text(String.join("\n", fingerprints) + "\n"));
         }
         known = fingerprints;
     }
 
-    private static String fingerprint(Path dump) throws IOException {
-        if (!DurableFiles.isPresent(dump)) {
+    private String fingerprint(Path dump) throws IOException {
+        if (!files.disk().isPresent(dump)) {
             return ABSENT;
         }
-        try (RandomAccessFile file = new RandomAccessFile(dump.toFile(), "r")) {
-            byte[] checksum = new byte[(int) Math.min(Long.BYTES, file.length())];
-            file.seek(file.length() - checksum.length);
-            file.readFully(checksum);
-            return file.length() + " " + HexFormat.of().formatHex(checksum);
+        try (OpenFile file = files.disk().openToRead(dump)) {
+            byte[] checksum =
+                    file.inputFrom(Math.max(0, file.size() - Long.BYTES)).readAllBytes();
+            return file.size() + " " + HexFormat.of().formatHex(checksum);
         }
     }
 }

@@ -13,6 +13,9 @@ final class JobHistory {
     private @Nullable String failure;
     private long failedAtMillis;
     private long retryMillis;
+    private long failuresInARow;
+    private long lastSeconds = -1;
+    private long lastHeldBytes;
 
     JobHistory(long now) {
         lastSuccessMillis = now;
@@ -23,12 +26,32 @@ final class JobHistory {
         lastSuccessMillis = now;
         failure = null;
         retryMillis = 0;
+        failuresInARow = 0;
     }
 
     void failed(long now, String cause) {
         failure = cause;
+        failuresInARow++;
         failedAtMillis = now;
         retryMillis = Math.min(LAST_RETRY_MILLIS, Math.max(FIRST_RETRY_MILLIS, 2 * retryMillis));
+    }
+
+    void ended(Progress progress) {
+        lastSeconds = progress.elapsedMillis() / 1000;
+        lastHeldBytes = progress.peakHeldBytes();
+    }
+
+    /** -1 before the first. */
+    long lastSeconds() {
+        return lastSeconds;
+    }
+
+    long lastHeldBytes() {
+        return lastHeldBytes;
+    }
+
+    long failuresInARow() {
+        return failuresInARow;
     }
 
     /** An urgent job is one that writes are refused for. */

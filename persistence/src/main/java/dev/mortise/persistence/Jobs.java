@@ -4,13 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.CommandException;
 import dev.mortise.engine.Engine;
-import dev.mortise.engine.keyspace.Snapshot;
+import dev.mortise.persistence.disk.Stage;
+import dev.mortise.persistence.disk.StorageException;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,7 +32,6 @@ final class Jobs {
         final CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
         Kind kind;
         long changeCount;
-        volatile boolean cancelled;
 
         Job(Kind kind) {
             this.kind = kind;
@@ -38,21 +39,27 @@ final class Jobs {
     }
 
     private final Engine engine;
-    private final Storage storage;
+    private final Supplier<Storage> storage;
     private final Executor thread;
     private final JobHistory saves;
     private final JobHistory rewrites;
     private final ArrayDeque<Job> waiting = new ArrayDeque<>();
     private @Nullable Job running;
+    private @Nullable Progress progress;
     private long savedChangeCount;
 
-    Jobs(Engine engine, Storage storage, Executor thread) {
+    /** {@code storage} throws the error for a command that needs it while there is none. */
+    Jobs(Engine engine, Supplier<Storage> storage, Executor thread) {
         this.engine = engine;
         this.storage = storage;
         this.thread = thread;
         this.saves = new JobHistory(engine.clock().millis());
         this.rewrites = new JobHistory(engine.clock().millis());
-        this.savedChangeCount = engine.journal().changeCount();
+    }
+
+    /** What has been loaded needs no save. */
+    void loaded() {
+        savedChangeCount = engine.journal().changeCount();
     }
 
     /** Starts a job, or joins one like it that has yet to start. A save that starts at once has its cut here, unless that would split a transaction. */
@@ -78,12 +85,14 @@ final class Jobs {
     /** Starts what the save points or the log's growth call for. */
     void startDue(SavePoints savePoints) {
         long now = engine.clock().millis();
-        boolean saveIsDue = savePoints.isDue((now - saves.lastSuccessMillis()) / 1000, unsavedChanges())
+        Log log = storage.get().log();
+        boolean saveIsDue = log.isUnwanted()
+                || savePoints.isDue((now - saves.lastSuccessMillis()) / 1000, unsavedChanges())
                 || (saves.failure() != null && !savePoints.isEmpty());
         if (running != null || engine.journal().isOutOfStep()) {
             return;
         }
-        if (storage.isRewriteDue() && rewrites.mayTryAt(now, storage.isLogBroken())) {
+        if ((log.isLacking() || log.hasOutgrownItsBase()) && rewrites.mayTryAt(now, log.isLacking())) {
             start(Kind.REWRITE);
         } else if (saveIsDue && saves.mayTryAt(now, true)) {
             start(Kind.BACKGROUND_SAVE);
@@ -91,8 +100,8 @@ final class Jobs {
     }
 
     void cancel(Kind kind) {
-        if (running != null && running.kind == kind) {
-            running.cancelled = true;
+        if (isRunning(kind)) {
+            requireNonNull(progress).cancel();
         }
         for (Job job : List.copyOf(waiting)) {
             if (job.kind == kind) {
@@ -120,6 +129,12 @@ final class Jobs {
         return last == null ? CompletableFuture.completedFuture(true) : last.done.handle((result, failure) -> true);
     }
 
+    /** Of the running job, in keys. */
+    @Nullable
+    Progress progress() {
+        return progress;
+    }
+
     long unsavedChanges() {
         return engine.journal().changeCount() - savedChangeCount;
     }
@@ -143,17 +158,19 @@ final class Jobs {
         Job job = waiting.remove();
         running = job;
         job.changeCount = engine.journal().changeCount();
-        FileWork work = prepare(job);
-        thread.execute(() -> run(job, work));
+        Progress started = new Progress(job.kind == Kind.REWRITE ? "Rewriting the log" : "Saving");
+        progress = started;
+        Stage.Task work = prepare(job, started);
+        thread.execute(() -> run(job, work, started));
     }
 
-    private FileWork prepare(Job job) {
+    private Stage.Task prepare(Job job, Progress started) {
         if (job.kind == Kind.REWRITE) {
-            return () -> storage.rewriteLog(() -> job.cancelled);
+            Log log = storage.get().log();
+            return () -> log.rewrite(started);
         }
         try {
-            Snapshot snapshot = engine.beginSnapshot();
-            return () -> storage.save(snapshot, () -> job.cancelled);
+            return storage.get().beginSave(started);
         } catch (CommandException refusal) {
             return () -> {
                 throw refusal;
@@ -161,14 +178,14 @@ final class Jobs {
         }
     }
 
-    private void run(Job job, FileWork work) {
+    private void run(Job job, Stage.Task work, Progress started) {
         String name = job.kind == Kind.REWRITE ? "rewrite of the log" : "save";
         JobHistory history = job.kind == Kind.REWRITE ? rewrites : saves;
-        long start = System.nanoTime();
         try {
             work.run();
-            LOG.info("The {} took {} ms", name, (System.nanoTime() - start) / 1_000_000);
+            LOG.info("The {} took {} ms", name, started.elapsedMillis());
             end(() -> {
+                history.ended(started);
                 history.succeeded(engine.clock().millis());
                 savedChangeCount = history == saves ? job.changeCount : savedChangeCount;
             });
@@ -181,6 +198,7 @@ final class Jobs {
             LOG.error("The {} failed. The files from before it are kept", name, e);
             end(() -> {
                 if (job.kind != Kind.SAVE) { // Its client is told. As in Redis, that stops no writes.
+                    history.ended(started);
                     history.failed(engine.clock().millis(), cause);
                 }
             });
@@ -196,6 +214,7 @@ final class Jobs {
         engine.lock().run(() -> {
             record.run();
             running = null;
+            progress = null;
             startNext();
         });
     }

@@ -1,27 +1,51 @@
 package dev.mortise.persistence;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.mortise.aof.Manifest;
 import dev.mortise.api.MalformedDataException;
+import dev.mortise.persistence.disk.Disk;
+import dev.mortise.persistence.disk.DurableFiles;
+import dev.mortise.persistence.disk.Stage;
+import dev.mortise.persistence.disk.StorageException;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The files of the log and the manifest that lists them. Each change is safe against a crash at any point. */
 final class LogDirectory {
     static final String NAME = "appendonlydir";
 
-    /** Present while the first files are written, so that a crash then is not taken for a lost manifest. */
-    private static final String CREATION_MARKER = "mortise.creating";
+    /** Present while a log is started or removed, when files that the manifest does not list hold nothing of use. */
+    private static final String UNSETTLED_MARKER = "mortise.unsettled";
 
+    private static final Pattern PART_NAME = Pattern.compile(".*\\.(aof|rdb|manifest)");
+    private static final Pattern OWN_PART_NAME =
+            Pattern.compile(Pattern.quote(Manifest.PREFIX) + "\\.\\d+\\.(base\\.rdb|base\\.aof|incr\\.aof)(\\.draft)?");
+
+    private final DurableFiles files;
+    private final Disk disk;
     private final Path path;
-    private Manifest manifest = Manifest.EMPTY;
+    private final Path manifestFile;
+    private final Path marker;
+    private volatile Manifest manifest = Manifest.EMPTY;
 
-    LogDirectory(Path dataDirectory) {
-        path = dataDirectory.resolve(NAME);
+    /** The increment that takes the writes. */
+    private Manifest.@Nullable Part current;
+
+    LogDirectory(DurableFiles files, Path manifestFile) {
+        this.files = files;
+        this.disk = files.disk();
+        this.manifestFile = manifestFile;
+        this.path = requireNonNull(manifestFile.getParent());
+        this.marker = path.resolve(UNSETTLED_MARKER);
+    }
+
+    static LogDirectory in(DurableFiles files, Path dataDirectory) {
+        return new LogDirectory(files, dataDirectory.resolve(NAME).resolve(Manifest.FILE_NAME));
     }
 
     Path path() {
@@ -32,94 +56,152 @@ final class LogDirectory {
         return path.resolve(part.fileName());
     }
 
-    /** Returns whether there is a log. It changes no file. */
-    boolean readManifest() throws IOException {
-        Path file = path.resolve(Manifest.FILE_NAME);
-        if (DurableFiles.isPresent(file)) {
-            try {
-                manifest = Manifest.parse(new String(Files.readAllBytes(file), UTF_8));
-            } catch (MalformedDataException e) {
-                throw new StorageException(file + " is damaged: " + e.getMessage(), e);
-            }
-        }
-        if (manifest.parts().isEmpty()) {
-            checkNoStrayFiles();
-            return false;
-        }
-        Path unlisted = pathOf(manifest.nextIncrement());
-        if (Files.exists(unlisted) && Files.size(unlisted) > 0) {
-            throw new StorageException(
-                    unlisted + " holds commands, but " + file + " does not list it. Add it there, or move it away");
-        }
-        return true;
-    }
-
-    private void checkNoStrayFiles() throws IOException {
-        if (!DurableFiles.isPresent(path) || Files.exists(path.resolve(CREATION_MARKER))) {
-            return;
-        }
-        List<String> stray = fileNames().stream()
-                .filter(name -> name.matches(".*\\.(aof|rdb|manifest)"))
-                .toList();
-        if (!stray.isEmpty()) {
-            throw new StorageException(path + " holds " + String.join(", ", stray) + " but no " + Manifest.FILE_NAME
-                    + ". Restore that file, or move the directory away to start without its data");
-        }
-    }
-
-    private List<String> fileNames() throws IOException {
-        try (Stream<Path> files = Files.list(path)) {
-            return files.map(file -> file.getFileName().toString()).sorted().toList();
-        }
-    }
-
     Manifest manifest() {
         return manifest;
     }
 
-    /** Makes the directory for a log that has no manifest until {@link #replaceBase}. */
-    void beginCreation() throws IOException {
-        Files.createDirectories(path);
-        DurableFiles.syncParent(path);
-        DurableFiles.write(path.resolve(CREATION_MARKER), "");
+    /** Whether a start would find a log. */
+    boolean hasLog() {
+        return !manifest.parts().isEmpty();
+    }
+
+    /** Returns {@link #hasLog}. It changes no file. */
+    boolean readManifest() throws IOException {
+        if (disk.isPresent(manifestFile)) {
+            try {
+                manifest = Manifest.parse(files.readText(manifestFile));
+            } catch (MalformedDataException e) {
+                throw new StorageException(manifestFile + " is damaged: " + e.getMessage(), e);
+            }
+        }
+        if (disk.isPresent(path) && !disk.isPresent(marker)) {
+            checkNothingIsUnlisted();
+        }
+        return hasLog();
+    }
+
+    private void checkNothingIsUnlisted() throws IOException {
+        List<String> parts =
+                disk.list(path).stream().filter(PART_NAME.asMatchPredicate()).toList();
+        if (!hasLog() && !parts.isEmpty()) {
+            throw new StorageException(
+                    path + " holds " + String.join(", ", parts) + " but no " + manifestFile.getFileName()
+                            + ". Restore that file, or move the directory away to start without its data");
+        }
+        Path unlisted = pathOf(manifest.nextIncrement());
+        if (disk.isPresent(unlisted) && disk.size(unlisted) > 0) {
+            throw new StorageException(unlisted + " holds commands, but " + manifestFile
+                    + " does not list it. Add it there, or move it away");
+        }
+    }
+
+    /** Opens the first increment of a new log. It is not listed, and any older log stays, until {@link #replaceBase}. */
+    LogFile begin() throws IOException {
+        files.createDirectory(path);
+        boolean hasLeftovers = disk.isPresent(marker);
+        files.write(marker, DurableFiles.text(""));
+        if (hasLeftovers) {
+            deleteUnlisted();
+        }
+        files.write(pathOf(manifest.nextIncrement()), DurableFiles.text(""));
+        return open(manifest.nextIncrement());
     }
 
     /** Removes what a crash or a rewrite has left over, and opens the file to go on in. */
-    LogFile openLastIncrement() throws IOException {
-        List<Manifest.Part> increments = manifest.increments();
-        if (Files.deleteIfExists(path.resolve(CREATION_MARKER))) {
-            DurableFiles.syncParent(path.resolve(CREATION_MARKER));
+    LogFile resume() throws IOException {
+        if (disk.isPresent(marker)) {
+            deleteUnlisted();
+            files.delete(marker);
         }
         for (boolean rdb : new boolean[] {true, false}) {
-            Files.deleteIfExists(DurableFiles.draftOf(pathOf(manifest.nextBase(rdb))));
+            disk.delete(DurableFiles.draftOf(pathOf(manifest.nextBase(rdb))));
         }
+        files.syncParent(manifestFile); // The manifest that was read may be newer than a power cut would leave.
         deleteHistory();
-        return increments.isEmpty() ? addIncrement() : new LogFile(lastIncrement());
-    }
-
-    Path lastIncrement() {
-        return pathOf(manifest.increments().get(manifest.increments().size() - 1));
+        List<Manifest.Part> increments = manifest.increments();
+        return increments.isEmpty() ? addIncrement() : open(increments.get(increments.size() - 1));
     }
 
     LogFile addIncrement() throws IOException {
         Manifest.Part part = manifest.nextIncrement();
-        DurableFiles.write(pathOf(part), "");
+        files.write(pathOf(part), DurableFiles.text(""));
         publish(manifest.withIncrement(part));
-        return new LogFile(pathOf(part));
+        return open(part);
     }
 
-    /** Writes a base that takes the place of every file but the last increment. */
+    /** Opens the increment that takes the writes once more if nothing is in it, and else a new one. */
+    LogFile emptyIncrement() throws IOException {
+        return current != null && manifest.increments().contains(current) && disk.size(pathOf(current)) == 0
+                ? open(current)
+                : addIncrement();
+    }
+
+    private LogFile open(Manifest.Part increment) throws IOException {
+        LogFile file = new LogFile(disk, pathOf(increment));
+        current = increment;
+        return file;
+    }
+
+    /** Writes a base that takes the place of every file but the increment that was opened last. */
     void replaceBase(boolean rdb, DurableFiles.Content content) throws IOException {
-        Manifest.Part next = manifest.nextBase(rdb);
-        DurableFiles.write(pathOf(next), content);
-        Manifest.Part base = new Manifest.Part(next.fileName(), next.sequence(), Files.size(pathOf(next)));
-        List<Manifest.Part> increments = manifest.increments();
-        List<Manifest.Part> kept = increments.subList(Math.max(0, increments.size() - 1), increments.size());
-        publish(new Manifest(
-                base,
-                kept,
-                manifest.parts().stream().filter(part -> !kept.contains(part)).toList()));
+        List<Manifest.Part> history = Stream.concat(manifest.history().stream(), manifest.parts().stream())
+                .filter(part -> !part.equals(current))
+                .toList();
+        publishBase(rdb, content, history);
         deleteHistory();
+    }
+
+    /** Replaces the whole log by a base, and returns the directory to which its files have gone. */
+    Path replaceKeepingOriginal(DurableFiles.Content rdb, String label) throws IOException {
+        Path aside = files.freeName(path, label);
+        List<Manifest.Part> parts = manifest.parts();
+        files.createDirectory(aside);
+        files.write(aside.resolve(manifestFile.getFileName()), DurableFiles.text(files.readText(manifestFile)));
+        begin().close();
+        publishBase(true, rdb, manifest.history());
+        for (Manifest.Part part : parts) {
+            if (disk.isPresent(pathOf(part))) {
+                files.move(pathOf(part), aside.resolve(part.fileName()));
+            }
+        }
+        return aside;
+    }
+
+    private void publishBase(boolean rdb, DurableFiles.Content content, List<Manifest.Part> history)
+            throws IOException {
+        Manifest.Part next = manifest.nextBase(rdb);
+        files.write(pathOf(next), content);
+        Manifest.Part base = new Manifest.Part(next.fileName(), next.sequence(), disk.size(pathOf(next)));
+        publish(new Manifest(base, List.of(requireNonNull(current)), history));
+        files.delete(marker);
+    }
+
+    /** Deletes the log, and the directory unless something else is in it. */
+    void remove(Stage.Task alsoDelete) throws IOException {
+        files.write(marker, DurableFiles.text(""));
+        Manifest old = manifest;
+        disk.delete(manifestFile);
+        files.syncParent(manifestFile);
+        manifest = Manifest.EMPTY;
+        for (Manifest.Part part :
+                Stream.concat(old.parts().stream(), old.history().stream()).toList()) {
+            disk.delete(pathOf(part));
+        }
+        alsoDelete.run();
+        deleteUnlisted();
+        files.delete(marker);
+        if (disk.list(path).isEmpty()) {
+            files.delete(path);
+        }
+    }
+
+    private void deleteUnlisted() throws IOException {
+        for (String name : disk.list(path)) {
+            if (OWN_PART_NAME.matcher(name).matches() && !isListed(name)) {
+                disk.delete(path.resolve(name));
+            }
+        }
+        disk.syncDirectory(path);
     }
 
     private void deleteHistory() throws IOException {
@@ -127,24 +209,35 @@ final class LogDirectory {
             return;
         }
         for (Manifest.Part part : manifest.history()) {
-            if (manifest.parts().stream().noneMatch(live -> live.fileName().equals(part.fileName()))) {
-                Files.deleteIfExists(pathOf(part));
+            if (!isListed(part.fileName())) {
+                disk.delete(pathOf(part));
             }
         }
         publish(new Manifest(manifest.base(), manifest.increments(), List.of()));
     }
 
+    private boolean isListed(String fileName) {
+        return manifest.parts().stream().anyMatch(part -> part.fileName().equals(fileName));
+    }
+
+    /** If only the sync fails, a start may find either manifest. So the files of both must stay, and their names are taken. */
     private void publish(Manifest next) throws IOException {
-        DurableFiles.write(path.resolve(Manifest.FILE_NAME), next.format());
+        disk.move(files.writeDraft(manifestFile, DurableFiles.text(next.format())), manifestFile);
         manifest = next;
+        files.syncParent(manifestFile);
+    }
+
+    long baseSize() throws IOException {
+        Manifest.Part base = manifest.base();
+        return base == null ? 0 : disk.size(pathOf(base));
     }
 
     /** The bytes in the listed files, but for the increment that is being written. */
-    long closedSize() {
-        List<Manifest.Part> parts = manifest.parts();
-        return parts.stream()
-                .limit(parts.size() - 1L)
-                .mapToLong(part -> pathOf(part).toFile().length())
-                .sum();
+    long closedSize() throws IOException {
+        long size = 0;
+        for (Manifest.Part part : manifest.parts()) {
+            size += part.equals(current) ? 0 : disk.size(pathOf(part));
+        }
+        return size;
     }
 }

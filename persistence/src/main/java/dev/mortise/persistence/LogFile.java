@@ -1,36 +1,52 @@
 package dev.mortise.persistence;
 
+import dev.mortise.aof.AofBatch;
 import dev.mortise.api.Bytes;
+import dev.mortise.persistence.disk.Disk;
+import dev.mortise.persistence.disk.OpenFile;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Path;
 
-/** A file that only grows. It uses no channel, which an interrupt of the calling thread would close. */
-class LogFile implements Closeable {
-    private final RandomAccessFile file;
+/** A file of batches that only grows. One thread may sync it while another appends. */
+final class LogFile implements Closeable {
+    private final OpenFile file;
+    private final long sizeAtOpening;
     private volatile long size;
-    private boolean atEnd;
+    private volatile long syncedSize;
 
-    LogFile(Path path) throws IOException {
-        file = new RandomAccessFile(path.toFile(), "rw");
-        size = file.length();
+    LogFile(Disk disk, Path path) throws IOException {
+        file = disk.openToWrite(path);
+        try {
+            size = sizeAtOpening = file.size();
+            sync(); // A process that was killed may have left writes that a power cut could still take back.
+        } catch (IOException e) {
+            file.close();
+            throw e;
+        }
     }
 
-    /** After a failure the same bytes must be appended again. They overwrite whatever part got through. */
-    void append(Bytes bytes) throws IOException {
+    /** After a failure the same batch must be appended again. It overwrites whatever part got through. */
+    void append(AofBatch batch) throws IOException {
         long start = size;
-        if (!atEnd) {
-            file.seek(start);
-        }
-        atEnd = false;
-        file.write(bytes.array(), bytes.offset(), bytes.length());
-        atEnd = true;
+        Bytes bytes = batch.seal(start - syncedSize);
+        file.write(start, bytes.array(), bytes.offset(), bytes.length());
         size = start + bytes.length();
     }
 
     void sync() throws IOException {
-        file.getFD().sync();
+        long upTo = size;
+        if (upTo > syncedSize) {
+            file.sync();
+            syncedSize = upTo;
+        }
+    }
+
+    /** Ends a synced file in an empty batch, after which no damage before it can pass for a power cut's. */
+    void markSynced() throws IOException {
+        if (size > sizeAtOpening) {
+            append(new AofBatch());
+        }
     }
 
     long size() {

@@ -1,18 +1,25 @@
 package dev.mortise.persistence;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.api.CommandException;
+import dev.mortise.api.InfoFields;
 import dev.mortise.api.Registry;
 import dev.mortise.engine.Durability;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.Threads;
+import dev.mortise.persistence.disk.Disk;
+import dev.mortise.persistence.disk.DurableFiles;
+import dev.mortise.persistence.disk.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,12 +39,23 @@ public final class Persistence implements Durability {
     private final Engine engine;
     private final boolean onDisk;
     private final PersistenceSettings settings;
-    /** Two threads, so that a long save does not hold up the log's sync. */
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(2, Threads.named("files"));
+    private final DurableFiles files;
+    private final Jobs jobs;
+    private final SyncWaits syncWaits;
 
-    private @Nullable Storage storage;
-    private @Nullable Jobs jobs;
-    private @Nullable AppendLog log;
+    /** Two threads, so that a long save does not hold up the log's sync. */
+    private final ExecutorService jobThread = Executors.newSingleThreadExecutor(Threads.named("files"));
+
+    private final ScheduledExecutorService upkeepThread =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("upkeep"));
+    private final AtomicBoolean tickIsRequested = new AtomicBoolean();
+
+    private volatile @Nullable Storage storage;
+
+    // Guarded by the engine's lock.
+    private @Nullable Progress loading;
+    private long keysLoaded;
+    private long keysExpiredAtLoad;
     private boolean stopping;
 
     /**
@@ -45,14 +63,17 @@ public final class Persistence implements Durability {
      *
      * @param onDisk false for an engine that has no directory, whose commands then say so
      */
-    public Persistence(Engine engine, boolean onDisk) {
+    public Persistence(Engine engine, Disk disk, boolean onDisk) {
         this.engine = engine;
+        this.files = new DurableFiles(disk);
         this.onDisk = onDisk;
-
         Registry registry = engine.catalog().builtIns();
         settings = new PersistenceSettings(registry, onDisk);
+        jobs = new Jobs(engine, this::storage, jobThread);
+        syncWaits = new SyncWaits(engine, settings.logEnabled, this::isSynced, this::requestTick);
+        syncWaits.register(registry);
         new PersistenceCommands(this::jobs, settings).register(registry);
-        registry.info("persistence", info -> PersistenceCommands.describe(info, jobs, storage));
+        registry.info("persistence", this::describe);
     }
 
     /**
@@ -65,44 +86,105 @@ public final class Persistence implements Durability {
         if (!onDisk) {
             return;
         }
+        FileLoader loader = new FileLoader(engine, files.disk());
+        engine.lock().run(() -> loading = loader.progress());
         try {
-            if (createDirectory && !Files.isDirectory(settings.directory.get())) {
-                Files.createDirectories(settings.directory.get());
+            if (createDirectory) {
+                files.createDirectory(settings.directory.get());
             }
-            storage = Storage.open(engine, settings);
+            storage = Storage.open(engine, settings, files, loader);
         } catch (IOException | UncheckedIOException e) {
             throw new StorageException("cannot use the directory " + settings.directory.get() + ": " + e, e);
         }
-        log = storage.log();
-        jobs = new Jobs(engine, storage, threads);
+        engine.lock().run(() -> endLoading(loader));
+        upkeepThread.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    private void endLoading(FileLoader loader) {
+        loading = null;
+        keysLoaded = engine.keyspace().keyCount();
+        keysExpiredAtLoad = loader.expiredKeys();
+        jobs.loaded();
         engine.journal().guardWrites(this::writeRefusal);
         engine.onFlushAll(this::afterFlushAll);
+        engine.statistics().reset(); // A replay is nobody's commands.
         engine.statistics().onReset(jobs.saves()::resetCount);
         engine.statistics().onReset(jobs.rewrites()::resetCount);
-        threads.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        requireNonNull(engine.catalog().settings().named(PersistenceSettings.LOG_ENABLED))
+                .onChange(this::switchLog);
+    }
+
+    private void describe(InfoFields info) {
+        Storage open = storage;
+        PersistenceInfo.describeLoad(info, loading, engine.clock().millis());
+        info.add("rdb_last_load_keys_loaded", keysLoaded);
+        info.add("rdb_last_load_keys_expired", keysExpiredAtLoad);
+        PersistenceInfo.describeJobs(info, jobs);
+        PersistenceInfo.describeLog(info, settings.logEnabled.get(), open == null ? null : open.log(), jobs);
     }
 
     @Override
     public boolean commit(long position) {
-        return log == null || log.commit(position);
+        AppendLog end = logEnd();
+        return end == null || end.commit(position) || !settings.logEnabled.get();
+    }
+
+    private boolean isSynced(long position) {
+        Storage open = storage;
+        return open != null && settings.logEnabled.get() && open.log().isSynced(position);
+    }
+
+    private @Nullable AppendLog logEnd() {
+        Storage open = storage;
+        return open == null ? null : open.log().end();
+    }
+
+    private Storage storage() {
+        Storage open = storage;
+        if (open == null) {
+            throw new CommandException(
+                    "ERR this Mortise was started without a directory, and keeps its data in memory only");
+        }
+        return open;
     }
 
     private Jobs jobs() {
-        if (jobs == null) {
-            throw new CommandException(
-                    "ERR this Mortise was started without a directory, and keeps its data in memory only");
+        if (!onDisk) {
+            storage();
         }
         return jobs;
     }
 
+    /** Follows {@code CONFIG SET appendonly}. Whatever is still amiss afterwards, a tick takes up. */
+    private void switchLog() {
+        if (!settings.logEnabled.get()) {
+            jobs.cancel(Jobs.Kind.REWRITE);
+        }
+        Log log = storage().log();
+        if (!stopping && log.isUnwanted()) {
+            jobs.start(Jobs.Kind.BACKGROUND_SAVE);
+        } else if (!stopping && log.isLacking() && !jobs.isRunning(Jobs.Kind.REWRITE)) {
+            jobs.start(Jobs.Kind.REWRITE);
+        }
+    }
+
+    private void requestTick() {
+        if (!tickIsRequested.getAndSet(true)) {
+            upkeepThread.execute(this::tick);
+        }
+    }
+
     private void tick() {
+        tickIsRequested.set(false);
         try {
-            if (log != null) {
-                log.maintain();
+            AppendLog end = logEnd();
+            if (end != null) {
+                end.maintain(engine.lock().call(syncWaits::serve));
             }
             engine.lock().run(() -> {
+                syncWaits.serve();
                 if (!stopping) {
-                    jobs().startDue(settings.savePoints.get());
+                    jobs.startDue(settings.savePoints.get());
                 }
             });
         } catch (RuntimeException | Error e) {
@@ -114,7 +196,7 @@ public final class Persistence implements Durability {
         if (stopping) {
             return "ERR Mortise is shutting down";
         }
-        String logFailure = log == null ? null : log.failure();
+        String logFailure = storage().log().failure();
         if (logFailure != null) {
             return "MISCONF Errors writing to the AOF file: " + logFailure;
         }
@@ -136,8 +218,8 @@ public final class Persistence implements Durability {
         }
         boolean rewriting = jobs().isRunning(Jobs.Kind.REWRITE);
         CompletableFuture<?> saved = jobs().request(Jobs.Kind.SAVE);
-        AppendLog running = log;
-        if (running == null) {
+        AppendLog running = logEnd();
+        if (running == null || !settings.logEnabled.get() || storage().log().isLacking()) {
             return saved;
         }
         // With a log the flush is safe without the dump, which is then not worth a failure or a long wait.
@@ -150,7 +232,7 @@ public final class Persistence implements Durability {
                             }
                             return true;
                         },
-                        threads);
+                        upkeepThread);
     }
 
     /**
@@ -159,20 +241,22 @@ public final class Persistence implements Durability {
      * @throws CommandException if that fails. The engine then goes on as before
      */
     public void prepareToStop(FinalSave save) {
-        if (jobs == null && save != FinalSave.ALWAYS) {
+        if (storage == null && save != FinalSave.ALWAYS) {
             return;
         }
         try {
             stopJobs();
-            if (log != null && !log.commitAll() && (log.needsRewrite() || save != FinalSave.NEVER)) {
+            Log log = storage().log();
+            AppendLog end = log.end();
+            boolean unwritten = end != null && !end.commitAll() && settings.logEnabled.get();
+            if ((unwritten && end != null && end.needsRewrite())
+                    || ((unwritten || log.isLacking()) && save != FinalSave.NEVER)) {
                 await(Jobs.Kind.REWRITE);
             }
             // No save can succeed after a command has left a broken value, and the log has all that came before it.
-            boolean logAlone = log != null && engine.lock().call(engine.journal()::isOutOfStep);
-            if (save == FinalSave.ALWAYS
-                    || (save == FinalSave.IF_CONFIGURED
-                            && !settings.savePoints.get().isEmpty()
-                            && !logAlone)) {
+            boolean logAlone = end != null && engine.lock().call(engine.journal()::isOutOfStep);
+            boolean configured = !settings.savePoints.get().isEmpty() || log.isUnwanted();
+            if (save == FinalSave.ALWAYS || (save == FinalSave.IF_CONFIGURED && configured && !logAlone)) {
                 await(Jobs.Kind.SAVE);
             }
         } catch (CommandException e) {
@@ -202,13 +286,15 @@ public final class Persistence implements Durability {
 
     /** Releases the directory and the threads, without a save. No command may run any more. */
     public void close() {
-        if (jobs != null) {
+        Storage open = storage;
+        if (open != null) {
             stopJobs();
         }
-        Threads.stop(threads);
+        Threads.stop(jobThread);
+        Threads.stop(upkeepThread);
         try {
-            if (storage != null) {
-                storage.close();
+            if (open != null) {
+                open.close();
             }
         } catch (IOException e) {
             LOG.warn("The directory could not be released: {}", e.toString());

@@ -6,13 +6,12 @@ import static dev.mortise.api.CommandFlag.NO_MULTI;
 
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
-import dev.mortise.api.InfoFields;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Registry;
 import dev.mortise.engine.EngineCall;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** The commands that save and rewrite, and {@code INFO persistence}. */
+/** The commands that save and rewrite. */
 final class PersistenceCommands {
     private final Supplier<Jobs> jobs;
     private final PersistenceSettings settings;
@@ -37,7 +36,7 @@ final class PersistenceCommands {
                 .summary("Starts to rewrite the log in its shortest form.")
                 .run(this::rewrite);
         registry.command("LASTSAVE")
-                .flags(FAST)
+                .flags(FAST, CommandFlag.LOADING)
                 .summary("Returns the Unix time of the last save.")
                 .run(call -> call.reply().integer(jobs.get().saves().lastSuccessMillis() / 1000));
     }
@@ -77,32 +76,5 @@ final class PersistenceCommands {
 
     private static CommandException alreadySaving() {
         return new CommandException("ERR Background save already in progress");
-    }
-
-    static void describe(InfoFields info, @Nullable Jobs jobs, @Nullable Storage storage) {
-        AppendLog log = storage == null ? null : storage.log();
-        info.add("loading", false);
-        info.add("rdb_bgsave_in_progress", jobs != null && jobs.isSaving());
-        info.add("aof_enabled", log != null);
-        info.add("aof_rewrite_in_progress", jobs != null && jobs.isRunning(Jobs.Kind.REWRITE));
-        info.add("aof_rewrite_scheduled", jobs != null && jobs.isWaiting(Jobs.Kind.REWRITE));
-        if (jobs == null || storage == null) {
-            return;
-        }
-        info.add("rdb_changes_since_last_save", jobs.unsavedChanges());
-        info.add("rdb_last_save_time", jobs.saves().lastSuccessMillis() / 1000);
-        info.add("rdb_last_bgsave_status", status(jobs.saves().failure()));
-        info.add("rdb_saves", jobs.saves().successes());
-        info.add("aof_last_bgrewrite_status", status(jobs.rewrites().failure()));
-        info.add("aof_rewrites", jobs.rewrites().successes());
-        info.add("aof_last_write_status", status(log == null ? null : log.failure()));
-        if (log != null) {
-            info.add("aof_current_size", storage.logSize());
-            info.add("aof_base_size", storage.logSizeAfterRewrite());
-        }
-    }
-
-    private static String status(@Nullable String failure) {
-        return failure == null ? "ok" : "err";
     }
 }

@@ -3,6 +3,7 @@ package dev.mortise.persistence;
 import dev.mortise.aof.Manifest;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
+import dev.mortise.persistence.disk.Disk;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
@@ -14,6 +15,8 @@ final class PersistenceSettings {
         ALWAYS,
         NO
     }
+
+    static final String LOG_ENABLED = "appendonly";
 
     final Supplier<Path> directory;
     final Supplier<String> dumpName;
@@ -38,7 +41,7 @@ final class PersistenceSettings {
         savePoints = add(Setting.of(
                 "save", onDisk ? SavePoints.REDIS_DEFAULT : SavePoints.NONE, SavePoints::parse, SavePoints::print));
         stopWritesOnSaveError = add(Setting.flag("stop-writes-on-bgsave-error", true));
-        logEnabled = add(Setting.flag("appendonly", onDisk).startupOnly());
+        logEnabled = add(Setting.flag(LOG_ENABLED, onDisk));
         fsyncPolicy = add(Setting.choice("appendfsync", FsyncPolicy.EVERYSEC));
         rdbBase = add(Setting.flag("aof-use-rdb-preamble", true));
         rewritePercentage = add(Setting.integer("auto-aof-rewrite-percentage", 100, 0, Integer.MAX_VALUE));
@@ -61,7 +64,7 @@ final class PersistenceSettings {
         if (name.isEmpty() || name.matches("\\.\\.?|(?s).*[/\\\\\\x00].*")) {
             throw new IllegalArgumentException("dbfilename can't be a path, just a filename");
         }
-        if (List.of(DirectoryLock.FILE_NAME, LogDirectory.NAME, Manifest.PREFIX).contains(name)) {
+        if (List.of(Disk.LOCK_NAME, LogDirectory.NAME, Manifest.PREFIX).contains(name)) {
             throw new IllegalArgumentException("that name is taken by another of Mortise's files");
         }
         return name;

@@ -8,6 +8,7 @@ import dev.mortise.engine.ValueDumper;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.keyspace.TypeTable;
 import dev.mortise.rdb.ValueCodec;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,5 +41,10 @@ public final class RdbDumper implements ValueDumper {
             codec = new ValueCodec(types.all());
         }
         return codec.restore(payload);
+    }
+
+    @Override
+    public List<Bytes> restoreLibraries(Bytes payload) {
+        return ValueCodec.restoreLibraries(payload);
     }
 }

@@ -1,148 +1,108 @@
 package dev.mortise.persistence;
 
 import dev.mortise.aof.Manifest;
-import dev.mortise.engine.Engine;
-import java.io.FileInputStream;
+import dev.mortise.persistence.disk.DurableFiles;
+import dev.mortise.persistence.disk.OpenFile;
+import dev.mortise.persistence.disk.StorageException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.RandomAccessFile;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides which files hold the data, loads them, and readies the directory for writing. No file changes before all have
- * loaded, and where two could claim to be the data, the operator chooses.
+ * Decides which files hold the data, loads them, and readies the directory for writing. No file changes before all have loaded,
+ * and where two could claim to be the data, the operator chooses.
  */
 final class Recovery {
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
+    private final DurableFiles files;
     private final FileLoader loader;
     private final DumpFile dump;
-    private final LogDirectory log;
+    private final LogDirectory directory;
+
     /** The log of Redis 6 and before. */
     private final Path singleFileLog;
 
-    Recovery(Engine engine, DumpFile dump, LogDirectory log) {
-        this.loader = new FileLoader(engine);
+    Recovery(DurableFiles files, FileLoader loader, DumpFile dump, LogDirectory directory) {
+        this.files = files;
+        this.loader = loader;
         this.dump = dump;
-        this.log = log;
-        this.singleFileLog = log.path().resolveSibling(Manifest.PREFIX);
+        this.directory = directory;
+        this.singleFileLog = directory.path().resolveSibling(Manifest.PREFIX);
     }
 
-    void recoverWithoutLog() throws IOException {
-        if (log.readManifest() || DurableFiles.isPresent(singleFileLog)) {
-            Path found = DurableFiles.isPresent(singleFileLog) ? singleFileLog : log.path();
+    void recover(boolean wantsLog, Log log) throws IOException {
+        boolean hasLog = directory.readManifest();
+        boolean hasSingleFileLog = files.disk().isPresent(singleFileLog);
+        if (!wantsLog && (hasLog || hasSingleFileLog)) {
             throw new StorageException(
-                    "'appendonly no' would ignore the log " + found + ". Start with 'appendonly yes'."
-                            + " To do without the log from then on, run SAVE, stop the server, and move "
-                            + LogDirectory.NAME + " away");
+                    "'appendonly no' would ignore the log " + (hasLog ? directory.path() : singleFileLog)
+                            + ". Start with 'appendonly yes'. To do without the log from then on, run CONFIG SET appendonly no");
         }
-        loadDump();
-        dump.accept();
-    }
-
-    /** Returns the file that the log goes on in. {@code firstBase} writes the base of a new log from what was loaded. */
-    LogFile recoverWithLog(FileWork firstBase) throws IOException {
-        boolean hasLog = log.readManifest();
-        boolean hasSingleFileLog = DurableFiles.isPresent(singleFileLog);
         if (hasLog && hasSingleFileLog) {
-            throw new StorageException("there are two logs, " + singleFileLog + " and " + log.path()
+            throw new StorageException("there are two logs, " + singleFileLog + " and " + directory.path()
                     + ". Move away the one that is out of date");
         }
         if (hasLog) {
-            dump.checkAgainstLog();
-            loadLog();
+            recoverLog(log);
         } else if (hasSingleFileLog) {
-            loadSingleFileLog();
+            recoverSingleFileLog(log);
         } else {
-            loadDump();
+            recoverDump();
+            if (wantsLog) {
+                startLog(log);
+            }
         }
-        if (hasLog || hasSingleFileLog) {
-            dump.setAsideIfStranger();
-        }
-        if (!hasLog) {
-            log.beginCreation();
-        }
-        dump.accept();
-        if (!hasLog) {
-            firstBase.run();
-        }
-        if (hasSingleFileLog) {
-            LOG.info(
-                    "The log goes on in {}. The old one is kept as {}",
-                    log.path(),
-                    DurableFiles.setAside(singleFileLog, "kept"));
-        }
-        return log.openLastIncrement();
     }
 
-    private void loadDump() throws IOException {
+    private void recoverDump() throws IOException {
         if (dump.exists()) {
-            loader.loadDump(dump.path());
+            loader.loadDump(dump.path(), false);
             LOG.info("Loaded {}", dump.path());
         }
+        dump.accept();
     }
 
-    private void loadSingleFileLog() throws IOException {
-        long whole = loader.loadLogPart(singleFileLog);
-        if (whole < Files.size(singleFileLog)) {
-            LOG.warn("{} ends in an unfinished write at offset {}, which is not loaded", singleFileLog, whole);
+    private void recoverLog(Log log) throws IOException {
+        dump.checkAgainstLog();
+        FileLoader.Tail tail = loader.loadLog(directory);
+        if (tail != null) {
+            setAside(tail);
         }
+        LOG.info("Loaded the log in {}", directory.path());
+        dump.setAsideIfStranger();
+        dump.accept();
+        log.resume();
     }
 
-    private void loadLog() throws IOException {
-        Path torn = null;
-        long tornAt = 0;
-        Manifest manifest = log.manifest();
-        for (Manifest.Part part : manifest.parts()) {
-            Path file = log.pathOf(part);
-            if (!DurableFiles.isPresent(file)) {
-                throw new StorageException(file + " is listed in " + Manifest.FILE_NAME + ", but is missing");
-            }
-            long size = Files.size(file);
-            if (part.size() == Manifest.Part.ANY_SIZE
-                    ? size == 0 && part.fileName().endsWith(".rdb")
-                    : size != part.size()) {
-                throw new StorageException(
-                        file + " has " + size + " bytes, which is not what was written, so it is damaged");
-            }
-            // A crash can tear only the file that was written last, and a base is complete before it is listed.
-            if (torn != null && (size > 0 || isBase(torn))) {
-                throw new StorageException("cannot load " + torn + " at offset " + tornAt
-                        + ": the file is cut short, and is not the end of the log");
-            }
-            long whole = loader.loadLogPart(file);
-            if (whole < size) {
-                torn = file;
-                tornAt = whole;
-            }
+    private void recoverSingleFileLog(Log log) throws IOException {
+        FileLoader.Tail tail = loader.loadSingleFileLog(singleFileLog);
+        if (tail != null) {
+            LOG.warn("{} ends in an unfinished write at offset {}, which is not loaded", singleFileLog, tail.offset());
         }
-        if (torn != null) {
-            setTailAside(torn, tornAt);
-        }
-        LOG.info("Loaded the log in {}", log.path());
+        dump.setAsideIfStranger();
+        dump.accept();
+        startLog(log);
+        Path aside = files.setAside(singleFileLog, "kept");
+        LOG.info("The log goes on in {}. The old one is kept as {}", directory.path(), aside);
     }
 
-    private boolean isBase(Path file) {
-        Manifest.Part base = log.manifest().base();
-        return base != null && log.pathOf(base).equals(file);
+    private static void startLog(Log log) throws IOException {
+        log.rewrite(new Progress("Starting the log"));
     }
 
-    private static void setTailAside(Path path, long offset) throws IOException {
-        Path aside = DurableFiles.freeName(path, "torn");
-        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
-                InputStream in = new FileInputStream(file.getFD())) {
-            file.seek(offset);
-            DurableFiles.write(aside, in::transferTo);
-            file.setLength(offset);
-            file.getFD().sync();
+    private void setAside(FileLoader.Tail tail) throws IOException {
+        Path aside = files.freeName(tail.file(), "torn");
+        try (OpenFile file = files.disk().openToWrite(tail.file())) {
+            files.write(aside, file.inputFrom(tail.offset())::transferTo);
+            file.truncate(tail.offset());
+            file.sync();
         }
         LOG.warn(
                 "{} ended in an unfinished write at offset {}. Those bytes are moved to {}",
-                path,
-                offset,
+                tail.file(),
+                tail.offset(),
                 aside.getFileName());
     }
 }

@@ -5,10 +5,12 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
 import dev.mortise.api.RdbDialect;
 import dev.mortise.api.Rewriter;
-import dev.mortise.api.SettingValues;
 import dev.mortise.api.spi.Request;
 import dev.mortise.api.spi.StoredKey;
+import dev.mortise.engine.Engine;
 import dev.mortise.engine.keyspace.Snapshot;
+import dev.mortise.persistence.disk.StorageException;
+import dev.mortise.rdb.RdbTarget;
 import dev.mortise.rdb.RdbWriter;
 import dev.mortise.rdb.ValueCodec;
 import java.io.IOException;
@@ -18,33 +20,36 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Writes a snapshot as an RDB file or as commands. */
+/** Writes a snapshot as an RDB file or as commands. It ends with {@link CancellationException} if its progress is cancelled. */
 final class SnapshotWriter {
+
     private final Snapshot snapshot;
     private final RdbDialect dialect;
-    private final BooleanSupplier cancelled;
+    private final Instant now;
+    private final Progress progress;
+    private long keysWritten;
 
-    /** Writing ends with {@link CancellationException} soon after {@code cancelled} holds. */
-    SnapshotWriter(Snapshot snapshot, SettingValues settings, BooleanSupplier cancelled) {
+    SnapshotWriter(Snapshot snapshot, Engine engine, Progress progress) {
         this.snapshot = snapshot;
-        this.dialect = settings.get(RdbDumper.DIALECT);
-        this.cancelled = cancelled;
+        this.dialect = engine.catalog().settings().get(RdbDumper.DIALECT);
+        this.now = engine.clock().instant();
+        this.progress = progress;
+        progress.expect(snapshot.sizes().stream().mapToLong(Snapshot.Size::keys).sum());
     }
 
-    void writeRdb(OutputStream out, Instant now) {
-        RdbWriter writer = new RdbWriter(
-                out,
-                dialect,
-                snapshot.kinds(),
-                new TreeMap<>(Map.of(
-                        "ctime",
-                        Long.toString(now.getEpochSecond()),
-                        "mortise-id",
-                        UUID.randomUUID().toString())));
+    void writeRdb(OutputStream out) {
+        writeRdb(out, RdbTarget.latest(dialect));
+    }
+
+    void writeRdb(OutputStream out, RdbTarget target) {
+        Map<String, String> auxFields = new TreeMap<>(Map.of(
+                "ctime",
+                Long.toString(now.getEpochSecond()),
+                "mortise-id",
+                UUID.randomUUID().toString()));
+        RdbWriter writer = new RdbWriter(out, target, snapshot.kinds(), auxFields, snapshot.libraries());
         snapshot.sizes().forEach(size -> writer.writeSizeHint(size.database(), size.keys(), size.keysWithDeadline()));
         forEachKey(writer::write);
         writer.finish();
@@ -52,6 +57,7 @@ final class SnapshotWriter {
 
     void writeCommands(OutputStream out) {
         AofBatch batch = new AofBatch();
+        snapshot.libraries().forEach(code -> batch.append(0, Request.of("FUNCTION", "LOAD", code)));
         forEachKey(stored -> {
             Rewriter.Commands commands = words -> {
                 batch.append(stored.database(), Request.of(words));
@@ -72,12 +78,11 @@ final class SnapshotWriter {
     }
 
     private void forEachKey(Consumer<StoredKey> sink) {
-        snapshot.forEach(stored -> {
-            if (cancelled.getAsBoolean()) {
-                throw new CancellationException();
-            }
+        Consumer<StoredKey> naming = stored -> {
+            progress.checkCancelled();
             try {
                 sink.accept(stored);
+                keysWritten++;
             } catch (UncheckedIOException e) {
                 throw e;
             } catch (RuntimeException | StackOverflowError e) {
@@ -86,11 +91,15 @@ final class SnapshotWriter {
                                 + stored.value().type() + "' cannot be saved: " + e,
                         e);
             }
-        });
+        };
+        while (snapshot.step(Snapshot.KEYS_PER_STEP, naming)) {
+            progress.reach(keysWritten);
+            progress.hold(snapshot.heldBytes());
+        }
     }
 
     private static void drain(AofBatch batch, OutputStream out) {
-        Bytes bytes = batch.seal();
+        Bytes bytes = batch.seal(0);
         try {
             out.write(bytes.array(), bytes.offset(), bytes.length());
         } catch (IOException e) {

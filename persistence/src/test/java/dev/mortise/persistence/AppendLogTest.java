@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.mortise.api.Bytes;
+import dev.mortise.persistence.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
@@ -16,46 +16,24 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AppendLogTest {
-    /** A disk that can be full, or fail to sync. */
-    private static final class FaultyFile extends LogFile {
-        boolean full;
-        boolean syncFails;
-        int syncs;
+    private static final Path FIRST = Path.of("/first");
+    private static final Path SECOND = Path.of("/second");
 
-        FaultyFile(Path path) throws IOException {
-            super(path);
-        }
-
-        @Override
-        void append(Bytes bytes) throws IOException {
-            if (full) {
-                throw new IOException("No space left on device");
-            }
-            super.append(bytes);
-        }
-
-        @Override
-        void sync() throws IOException {
-            if (syncFails) {
-                throw new IOException("Input/output error");
-            }
-            syncs++;
-        }
-    }
-
-    @TempDir
-    Path directory;
-
+    private final SimulatedDisk disk = new SimulatedDisk();
     private final TestEngine live = new TestEngine();
     private PersistenceSettings.FsyncPolicy policy = PersistenceSettings.FsyncPolicy.EVERYSEC;
-    private FaultyFile file;
     private AppendLog log;
+    private int syncs;
+    private String failingStep = "";
 
     @BeforeEach
     void attachLog() throws IOException {
-        file = new FaultyFile(directory.resolve("first"));
-        log = new AppendLog(file, live.engine.lock(), () -> policy);
+        log = new AppendLog(new LogFile(disk, FIRST), 0, live.engine.lock(), () -> policy);
         live.engine.journal().attach(log);
+        disk.failWhen(step -> {
+            syncs += step.startsWith("sync") ? 1 : 0;
+            return step.equals(failingStep);
+        });
     }
 
     @AfterEach
@@ -68,9 +46,9 @@ class AppendLogTest {
         return log.commit(log.position());
     }
 
-    private Set<String> keysIn(String name) throws IOException {
+    private Set<String> keysIn(Path file) throws IOException {
         TestEngine restored = new TestEngine();
-        new FileLoader(restored.engine).loadLogPart(directory.resolve(name));
+        assertNull(new FileLoader(restored.engine, disk).loadSingleFileLog(file));
         return restored.state().keySet();
     }
 
@@ -79,8 +57,8 @@ class AppendLogTest {
         live.call("SET", "a", 1);
         assertFalse(log.isCommitted(log.position()));
         assertTrue(log.commit(log.position()));
-        assertEquals(Set.of("0/a"), keysIn("first"));
-        assertEquals(0, file.syncs);
+        assertEquals(Set.of("0/a"), keysIn(FIRST));
+        assertEquals(0, syncs);
     }
 
     @Test
@@ -91,50 +69,50 @@ class AppendLogTest {
         live.call("SET", "b", 1);
         assertTrue(log.commit(first));
         assertTrue(log.commit(log.position()));
-        assertEquals(1, file.syncs);
+        assertEquals(1, syncs);
     }
 
     @Test
     void whatAFullDiskRefusedIsWrittenWhenThereIsRoom() throws IOException {
-        file.full = true;
+        failingStep = "write first";
         assertFalse(set("a"));
-        log.maintain();
+        log.maintain(false);
         assertEquals("No space left on device", log.failure());
-        file.full = false;
-        log.maintain();
+        failingStep = "";
+        log.maintain(false);
         assertNull(log.failure());
-        assertEquals(Set.of("0/a"), keysIn("first"));
+        assertEquals(Set.of("0/a"), keysIn(FIRST));
     }
 
     @Test
     void onlyARewriteRepairsAFailedSync() throws IOException {
         policy = PersistenceSettings.FsyncPolicy.ALWAYS;
-        file.syncFails = true;
+        failingStep = "sync first";
         assertFalse(set("a"));
-        file.syncFails = false;
-        log.maintain();
+        failingStep = "";
+        log.maintain(false);
         assertTrue(log.needsRewrite());
-        log.switchTo(new LogFile(directory.resolve("second")), live.engine::beginSnapshot)
-                .close();
+        log.switchTo(new LogFile(disk, SECOND), live.engine::beginSnapshot).close();
         assertNotNull(log.failure());
         log.baseReplaced();
         assertTrue(set("b"));
-        assertEquals(Set.of("0/b"), keysIn("second"));
+        assertEquals(Set.of("0/b"), keysIn(SECOND));
     }
 
     @Test
     void aSwitchDividesTheCommandsAtTheCutAndSyncsTheOldFile() throws IOException {
         live.call("SET", "before", 1);
-        log.switchTo(new LogFile(directory.resolve("second")), live.engine::beginSnapshot)
-                .close();
+        log.switchTo(new LogFile(disk, SECOND), live.engine::beginSnapshot).close();
         assertTrue(set("after"));
-        assertEquals(1, file.syncs);
-        assertEquals(Set.of("0/before"), keysIn("first"));
-        assertEquals(Set.of("0/after"), keysIn("second"));
+        assertEquals(1, syncs);
+        assertEquals(Set.of("0/before"), keysIn(FIRST));
+        assertEquals(Set.of("0/after"), keysIn(SECOND));
     }
 
     @Test
-    void anInterruptedCallerDoesNotBreakTheLog() {
+    void anInterruptedCallerDoesNotBreakTheLog(@TempDir Path directory) throws IOException {
+        log = new AppendLog(new LogFile(Disk.system(), directory.resolve("log")), 0, live.engine.lock(), () -> policy);
+        live.engine.journal().attach(log);
         Thread.currentThread().interrupt();
         assertTrue(set("a"));
         assertTrue(Thread.interrupted());

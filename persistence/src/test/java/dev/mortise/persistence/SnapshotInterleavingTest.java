@@ -12,7 +12,8 @@ import dev.mortise.api.spi.Request;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.api.spi.TypedValue;
 import dev.mortise.engine.ChangeLog;
-import dev.mortise.engine.Loader;
+import dev.mortise.engine.KeyLoader;
+import dev.mortise.engine.Replayer;
 import dev.mortise.engine.keyspace.Snapshot;
 import dev.mortise.rdb.ValueCodec;
 import java.util.ArrayList;
@@ -77,7 +78,7 @@ class SnapshotInterleavingTest {
         Map<String, String> atCut = live.state();
         log.commands.clear();
         TestEngine restored = new TestEngine();
-        Loader loader = new Loader(restored.engine);
+        KeyLoader loader = new KeyLoader(restored.engine, true);
         ValueCodec codec = new ValueCodec(restored.engine.catalog().types().all());
         try (Snapshot snapshot = live.engine.beginSnapshot()) {
             do {
@@ -85,15 +86,16 @@ class SnapshotInterleavingTest {
             } while (snapshot.step(1 + random.nextInt(2 + keyCount / 50), key -> {
                 runCommands(random.nextInt(8) == 0 ? 1 : 0); // The sink runs outside the lock.
                 TypedValue<?> copy = codec.restore(Bytes.wrap(ValueCodec.dump(key.value(), RdbDialect.REDIS)));
-                loader.add(new StoredKey(key.database(), key.key(), copy, key.deadline()), true);
+                loader.add(List.of(loader.prepare(new StoredKey(key.database(), key.key(), copy, key.deadline()), 0)));
             }));
         }
         assertEquals(atCut, restored.state());
 
         restored.now = live.now + 1_000_000;
+        Replayer replayer = new Replayer(restored.engine);
         for (Logged logged : log.commands) {
-            loader.replay(Request.of("SELECT", logged.database));
-            loader.replay(logged.command);
+            replayer.prepare(List.of(Request.of("SELECT", logged.database), logged.command), new long[2])
+                    .run();
         }
         assertEquals(live.state(), restored.state());
     }

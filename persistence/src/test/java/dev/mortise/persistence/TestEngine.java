@@ -1,19 +1,25 @@
 package dev.mortise.persistence;
 
+import dev.mortise.api.CommandException;
 import dev.mortise.api.RdbDialect;
 import dev.mortise.api.spi.Request;
+import dev.mortise.engine.Durability;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.ObjectReplies;
+import dev.mortise.engine.Outcome;
 import dev.mortise.engine.Session;
 import dev.mortise.engine.Transaction;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.commands.EngineCommands;
 import dev.mortise.engine.keyspace.Database;
+import dev.mortise.persistence.disk.Disk;
+import dev.mortise.persistence.disk.StorageException;
 import dev.mortise.rdb.ValueCodec;
 import dev.mortise.types.BuiltInTypes;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -23,12 +29,20 @@ final class TestEngine {
 
     final BagModule bags = new BagModule();
     final Engine engine;
-    long now = 1_800_000_000_000L;
+    volatile long now = 1_800_000_000_000L;
     private final Session session;
     private final Transaction transaction;
 
+    private Durability durability = position -> true;
+
     TestEngine() {
-        Catalog catalog = new Catalog(setting -> {});
+        this(Map.of());
+    }
+
+    TestEngine(Map<String, String> settings) {
+        Catalog catalog = new Catalog(
+                value -> Optional.ofNullable(settings.get(value.setting().name()))
+                        .ifPresent(text -> value.prepare(text).run()));
         engine = new Engine(catalog, DATABASES, new RdbDumper(catalog), () -> Instant.ofEpochMilli(now));
         EngineCommands.register(engine);
         BuiltInTypes.register(catalog.builtIns());
@@ -37,10 +51,29 @@ final class TestEngine {
         transaction = new Transaction(session);
     }
 
+    /** Loads the directory that the settings name. */
+    Persistence open(Disk disk) {
+        Persistence persistence = new Persistence(engine, disk, true);
+        try {
+            persistence.open(true);
+        } catch (StorageException e) {
+            persistence.close();
+            throw e;
+        }
+        durability = persistence;
+        return persistence;
+    }
+
     Object call(Object... words) {
         ObjectReplies replies = new ObjectReplies();
-        session.execute(transaction, Request.of(words), replies);
-        return replies.result();
+        Outcome outcome = session.execute(transaction, Request.of(words), replies);
+        if (!durability.commit(outcome.logPosition()) && outcome.writeReplies() != null) {
+            return new CommandException(Durability.OUTCOME_UNKNOWN);
+        }
+        return (outcome.laterReply() == null
+                        ? replies
+                        : (ObjectReplies) outcome.laterReply().join().reply())
+                .result();
     }
 
     /** Every record, expired or not. */

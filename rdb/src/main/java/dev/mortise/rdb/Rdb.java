@@ -10,9 +10,12 @@ final class Rdb {
     static final int MAX_REDIS_VERSION = 14;
     static final int VALKEY_VERSION = 80;
     static final int FIRST_VERSION_WITH_CHECKSUM = 5;
+    static final int FIRST_VERSION_WITH_FUNCTIONS = 10;
     static final int HEADER_LENGTH = 9;
 
+    static final int TYPE_OLD_MODULE = 6;
     static final int TYPE_MODULE = 7;
+    static final int TYPE_ARRAY = 28;
 
     static final int OP_KEY_METADATA = 243;
     static final int OP_SLOT_SIZES = 244;

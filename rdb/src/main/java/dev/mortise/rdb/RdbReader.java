@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
 import dev.mortise.api.MalformedDataException;
+import dev.mortise.api.UnsupportedDataException;
 import dev.mortise.api.spi.StoredKey;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +18,34 @@ import org.jspecify.annotations.Nullable;
 public final class RdbReader {
     private static final Pattern HEADER = Pattern.compile("REDIS(\\d{4})|VALKEY(\\d{3})");
 
+    private static final int MIN_PLAUSIBLE_KEY_BYTES = 12;
+
     private final RdbInput in;
     private final ValueCodec codec;
-    private final Consumer<StoredKey> sink;
+    private final Sink sink;
     private int database;
     private long deadline = Keys.NO_DEADLINE;
     private long recordOffset;
     private @Nullable Bytes key;
 
-    private RdbReader(RdbInput in, ValueCodec codec, Consumer<StoredKey> sink) {
+    /** How many more keys the size hints may announce. */
+    private long plausibleKeys;
+
+    /** Takes what a file holds, and may refuse any of it with {@link MalformedDataException}. */
+    @FunctionalInterface
+    public interface Sink {
+        void key(StoredKey key, long offset);
+
+        default void library(Bytes code) {
+            throw unsupported("a function library");
+        }
+
+        /** Announces keys without a deadline. All such counts together are in proportion to the file's size. */
+        default void expect(int database, long lastingKeys) {}
+    }
+
+    private RdbReader(RdbInput in, ValueCodec codec, Sink sink) {
+        this.plausibleKeys = in.remaining() / MIN_PLAUSIBLE_KEY_BYTES;
         this.in = in;
         this.codec = codec;
         this.sink = sink;
@@ -38,15 +57,14 @@ public final class RdbReader {
     }
 
     /**
-     * Passes every key to the sink, which may refuse one with {@link MalformedDataException}. The checksum is verified
+     * Passes everything to the sink. The checksum is verified
      * last, so the keys count only if this returns.
      *
      * @param size the bytes in the stream, which may be read past the end of the snapshot
      * @return the length of the snapshot
      * @throws MalformedDataException with the offset, the key and the cause
      */
-    public static long read(InputStream stream, long size, ValueCodec codec, Consumer<StoredKey> sink)
-            throws IOException {
+    public static long read(InputStream stream, long size, ValueCodec codec, Sink sink) throws IOException {
         RdbReader reader = new RdbReader(new RdbInput(stream, size), codec, sink);
         try {
             reader.readFile();
@@ -55,7 +73,7 @@ public final class RdbReader {
             throw new IOException(e.getMessage(), e);
         } catch (MalformedDataException e) {
             String key = reader.key == null ? "" : ", key " + reader.key.quoted();
-            throw new MalformedDataException("at offset " + reader.recordOffset + key + ": " + e.getMessage(), e);
+            throw e.prefixed("at offset " + reader.recordOffset + key + ": ");
         }
     }
 
@@ -78,12 +96,12 @@ public final class RdbReader {
     private int readHeader() {
         Matcher header = HEADER.matcher(new String(in.readRaw(Math.min(Rdb.HEADER_LENGTH, in.remaining())), US_ASCII));
         if (!header.matches()) {
-            throw new MalformedDataException("this is not an RDB file");
+            throw new UnsupportedDataException("this is not an RDB file");
         }
         boolean valkey = header.group(1) == null;
         int version = Integer.parseInt(header.group(valkey ? 2 : 1));
         if (!Rdb.isKnownVersion(version) || valkey != (version == Rdb.VALKEY_VERSION)) {
-            throw new MalformedDataException("the RDB version " + header.group() + " is not supported");
+            throw new UnsupportedDataException("the RDB version " + header.group() + " is not supported");
         }
         return version;
     }
@@ -105,12 +123,13 @@ public final class RdbReader {
             }
             case Rdb.OP_FREQUENCY -> in.readByte();
             case Rdb.OP_IDLE -> skipLengths(1);
-            case Rdb.OP_SIZE_HINT -> skipLengths(2);
+            case Rdb.OP_SIZE_HINT -> readSizeHint();
             case Rdb.OP_SLOT_SIZES -> skipLengths(3);
             case Rdb.OP_MODULE_AUX ->
                 throw unsupported("data of the module '"
                         + ModuleTypeId.of(in.readLength()).name() + "'");
-            case Rdb.OP_FUNCTION, Rdb.OP_OLD_FUNCTION -> throw unsupported("a function library");
+            case Rdb.OP_FUNCTION -> sink.library(Bytes.wrap(in.readString()));
+            case Rdb.OP_OLD_FUNCTION -> throw unsupported("a function in the form of Redis 7's release candidates");
             case Rdb.OP_KEY_METADATA -> throw unsupported("a module's key metadata or a slot import");
             default -> readKey(opcode);
         }
@@ -124,10 +143,17 @@ public final class RdbReader {
         return (int) number;
     }
 
+    private void readSizeHint() {
+        long all = in.readLength();
+        long keys = Math.max(0, Math.min(all - in.readLength(), plausibleKeys));
+        plausibleKeys -= keys;
+        sink.expect(database, keys);
+    }
+
     private void readKey(int typeByte) {
         Bytes name = Bytes.wrap(in.readString());
         key = name;
-        sink.accept(new StoredKey(database, name, codec.read(typeByte, in), deadline));
+        sink.key(new StoredKey(database, name, codec.read(typeByte, in), deadline), recordOffset);
         deadline = Keys.NO_DEADLINE;
     }
 
@@ -138,6 +164,6 @@ public final class RdbReader {
     }
 
     private static MalformedDataException unsupported(String what) {
-        return new MalformedDataException("the file holds " + what + ", which Mortise cannot keep");
+        return new UnsupportedDataException("the file holds " + what + ", which Mortise cannot keep");
     }
 }

@@ -2,10 +2,10 @@ package dev.mortise.rdb;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
-import dev.mortise.api.RdbDialect;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.api.spi.ValueKind;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -17,20 +17,24 @@ public final class RdbWriter {
     private final RdbOutput out;
     private int database = -1;
 
-    private final RdbDialect dialect;
+    private final RdbTarget target;
 
     /**
-     * Starts the file with its header and AUX fields.
+     * Starts the file with its header, AUX fields and function libraries.
      *
      * @param kinds what it will hold, so that it gets the lowest version that carries that
      */
-    public RdbWriter(OutputStream stream, RdbDialect dialect, Set<ValueKind> kinds, Map<String, String> auxFields) {
-        this.dialect = dialect;
+    public RdbWriter(
+            OutputStream stream,
+            RdbTarget target,
+            Set<ValueKind> kinds,
+            Map<String, String> auxFields,
+            List<Bytes> libraries) {
+        this.target = target;
         out = new RdbOutput(stream, BUFFER_SIZE);
         int version = kinds.stream()
-                .mapToInt(kind -> Rdb.versionFor(ValueCodec.typeByte(kind, dialect), dialect))
-                .max()
-                .orElse(Rdb.BASE_VERSION);
+                .mapToInt(kind -> Rdb.versionFor(target.typeByte(kind), target.dialect()))
+                .reduce(libraries.isEmpty() ? Rdb.BASE_VERSION : Rdb.FIRST_VERSION_WITH_FUNCTIONS, Math::max);
         out.writeRaw(Bytes.of(
                 String.format(Locale.ROOT, version == Rdb.VALKEY_VERSION ? "VALKEY%03d" : "REDIS%04d", version)));
         auxFields.forEach((name, value) -> {
@@ -38,6 +42,10 @@ public final class RdbWriter {
             out.writeString(name);
             out.writeString(value);
         });
+        for (Bytes code : libraries) {
+            out.writeByte(Rdb.OP_FUNCTION);
+            out.writeBytes(code);
+        }
     }
 
     /** Tells a reader how large a database will be, so that it can size its tables once. */
@@ -55,7 +63,7 @@ public final class RdbWriter {
             out.writeByte(Rdb.OP_EXPIRY_MILLIS);
             out.writeLittleEndian(key.deadline(), 8);
         }
-        int typeByte = ValueCodec.typeByte(ValueKind.of(key.value()), dialect);
+        int typeByte = target.typeByte(ValueKind.of(key.value()));
         out.writeByte(typeByte);
         out.writeBytes(key.key());
         ValueCodec.write(key.value(), typeByte, out);

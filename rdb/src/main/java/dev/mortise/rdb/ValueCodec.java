@@ -1,11 +1,10 @@
 package dev.mortise.rdb;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
 import dev.mortise.api.MalformedDataException;
 import dev.mortise.api.RdbDialect;
+import dev.mortise.api.UnsupportedDataException;
 import dev.mortise.api.spi.TypedValue;
 import dev.mortise.api.spi.ValueKind;
 import java.io.ByteArrayInputStream;
@@ -13,8 +12,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ public final class ValueCodec {
     public static byte[] dump(TypedValue<?> value, RdbDialect dialect) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         RdbOutput out = new RdbOutput(bytes, PAYLOAD_BUFFER_SIZE);
-        int typeByte = typeByte(ValueKind.of(value), dialect);
+        int typeByte = RdbTarget.latest(dialect).typeByte(ValueKind.of(value));
         out.writeByte(typeByte);
         write(value, typeByte, out);
         out.writeLittleEndian(Rdb.versionFor(typeByte, dialect), VERSION_LENGTH);
@@ -66,9 +67,7 @@ public final class ValueCodec {
      * @throws MalformedDataException if it does not hold exactly one value of a known type
      */
     public TypedValue<?> restore(Bytes payload) {
-        int length = payload.length() - VERSION_LENGTH - CHECKSUM_LENGTH;
-        RdbInput in = new RdbInput(new ByteArrayInputStream(payload.array(), payload.offset(), length), length);
-        in.dialect = Rdb.dialectOf(payload.get(length));
+        RdbInput in = open(payload);
         TypedValue<?> value = read(in.readByte(), in);
         if (in.remaining() > 0) {
             value.free();
@@ -77,14 +76,22 @@ public final class ValueCodec {
         return value;
     }
 
-    static int typeByte(ValueKind kind, RdbDialect dialect) {
-        DataType<?> type = kind.type();
-        if (type.typeBytes().isEmpty()) {
-            return Rdb.TYPE_MODULE;
+    /** As {@link #restore}, for the code of function libraries. */
+    public static List<Bytes> restoreLibraries(Bytes payload) {
+        List<Bytes> libraries = new ArrayList<>();
+        for (RdbInput in = open(payload); in.remaining() > 0; libraries.add(Bytes.wrap(in.readString()))) {
+            if (in.readByte() != Rdb.OP_FUNCTION) {
+                throw new MalformedDataException("the payload holds something other than function libraries");
+            }
         }
-        return kind.hasPartDeadlines()
-                ? requireNonNull(type.expiringParts()).typeByte(dialect).orElse(type.version())
-                : type.version();
+        return libraries;
+    }
+
+    private static RdbInput open(Bytes payload) {
+        int length = payload.length() - VERSION_LENGTH - CHECKSUM_LENGTH;
+        RdbInput in = new RdbInput(new ByteArrayInputStream(payload.array(), payload.offset(), length), length);
+        in.dialect = Rdb.dialectOf(payload.get(length));
+        return in;
     }
 
     static void write(TypedValue<?> value, int typeByte, RdbOutput out) {
@@ -106,7 +113,13 @@ public final class ValueCodec {
         }
         DataType<?> type = redisTypes[typeByte];
         if (type == null) {
-            throw new MalformedDataException("no loaded type reads RDB type " + typeByte);
+            throw switch (typeByte) {
+                case Rdb.TYPE_ARRAY ->
+                    new UnsupportedDataException("it is an array, a type that Mortise does not have");
+                case Rdb.TYPE_OLD_MODULE ->
+                    new UnsupportedDataException("it is a module's value in the form of Redis 4's release candidates");
+                default -> new MalformedDataException("no loaded type reads RDB type " + typeByte);
+            };
         }
         return load(type, new PlainFields(in, typeByte));
     }
@@ -115,10 +128,10 @@ public final class ValueCodec {
         ModuleTypeId id = ModuleTypeId.of(in.readLength());
         DataType<?> type = moduleTypes.get(id.name());
         if (type == null) {
-            throw new MalformedDataException("the type '" + id.name() + "' is not loaded; load its module");
+            throw new UnsupportedDataException("the type '" + id.name() + "' is not loaded; load its module");
         }
         if (id.version() > type.version()) {
-            throw new MalformedDataException("it was saved by version " + id.version() + " of type '" + type
+            throw new UnsupportedDataException("it was saved by version " + id.version() + " of type '" + type
                     + "', and the loaded module has version " + type.version());
         }
         return load(type, new TaggedFields.Reader(in, id.version()));
@@ -133,10 +146,17 @@ public final class ValueCodec {
             return value;
         } catch (UncheckedIOException e) {
             throw e;
-        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            String cause = e instanceof MalformedDataException ? e.getMessage() : e.toString();
-            throw new MalformedDataException("a value of type '" + type + "' does not load: " + cause, e);
+        } catch (MalformedDataException e) {
+            throw e.prefixed(doesNotLoad(type));
+        } catch (OutOfMemoryError e) {
+            throw new UnsupportedDataException(doesNotLoad(type) + "the Java heap has no room for it");
+        } catch (RuntimeException | StackOverflowError e) {
+            throw new MalformedDataException(doesNotLoad(type) + e, e);
         }
+    }
+
+    private static String doesNotLoad(DataType<?> type) {
+        return "a value of type '" + type + "' does not load: ";
     }
 
     private static void expectEnd(TaggedFields.Reader fields, TypedValue<?> value) {

@@ -89,7 +89,7 @@ class RdbFileTest {
     void lengthOfTheSnapshotTellsWhereALogGoesOn() throws IOException {
         byte[] file = write(randomKeys(5));
         InputStream longer = new ByteArrayInputStream(Arrays.copyOf(file, file.length + 50));
-        assertEquals(file.length, RdbReader.read(longer, file.length + 50, CODEC, key -> {}));
+        assertEquals(file.length, RdbReader.read(longer, file.length + 50, CODEC, (key, offset) -> {}));
     }
 
     @ParameterizedTest
@@ -116,7 +116,8 @@ class RdbFileTest {
             byte[] cut = Arrays.copyOf(file, length);
             assertMalformed(length < Rdb.HEADER_LENGTH ? "not an RDB file" : "ends early", () -> read(cut));
             InputStream shorterThanPromised = new ByteArrayInputStream(cut);
-            assertMalformed("ends early", () -> RdbReader.read(shorterThanPromised, file.length, CODEC, key -> {}));
+            assertMalformed(
+                    "ends early", () -> RdbReader.read(shorterThanPromised, file.length, CODEC, (key, offset) -> {}));
         }
     }
 
@@ -141,7 +142,7 @@ class RdbFileTest {
         closed.close();
         byte[] start = Arrays.copyOf(file("REDIS0009", "00 016b 8000080000"), 300_000);
         InputStream failsInsideAValue = new SequenceInputStream(new ByteArrayInputStream(start), closed);
-        assertThrows(IOException.class, () -> RdbReader.read(failsInsideAValue, 1_000_000, CODEC, key -> {}));
+        assertThrows(IOException.class, () -> RdbReader.read(failsInsideAValue, 1_000_000, CODEC, (key, offset) -> {}));
     }
 
     private List<StoredKey> randomKeys(int count) {
@@ -156,7 +157,8 @@ class RdbFileTest {
 
     private static byte[] write(List<StoredKey> keys) {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
-        RdbWriter writer = new RdbWriter(file, RdbDialect.REDIS, Set.of(), Map.of("redis-bits", "64"));
+        RdbWriter writer = new RdbWriter(
+                file, RdbTarget.latest(RdbDialect.REDIS), Set.of(), Map.of("redis-bits", "64"), List.of());
         writer.writeSizeHint(0, keys.size(), 0);
         keys.forEach(writer::write);
         writer.finish();
@@ -169,7 +171,9 @@ class RdbFileTest {
 
     private static List<StoredKey> read(byte[] file) throws IOException {
         List<StoredKey> keys = new ArrayList<>();
-        assertEquals(file.length, RdbReader.read(new ByteArrayInputStream(file), file.length, CODEC, keys::add));
+        assertEquals(
+                file.length,
+                RdbReader.read(new ByteArrayInputStream(file), file.length, CODEC, (key, offset) -> keys.add(key)));
         return keys;
     }
 }

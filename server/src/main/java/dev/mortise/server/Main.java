@@ -5,8 +5,10 @@ import dev.mortise.api.CommandException;
 import dev.mortise.persistence.Persistence;
 import dev.mortise.server.config.Configuration;
 import dev.mortise.server.config.DirectiveParser;
+import dev.mortise.server.tools.Tool;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -20,7 +22,10 @@ import picocli.CommandLine.Parameters;
 /** The command line. */
 @Command(
         name = "mortise",
-        customSynopsis = "mortise [CONFIG-FILE] [--NAME VALUE...]...",
+        customSynopsis = {
+            "mortise [CONFIG-FILE] [--NAME VALUE...]...",
+            "       mortise check|inspect|convert PATH [OPTION]..."
+        },
         description = "A Redis-compatible server in which every data type is a plug-in.",
         footer = """
 
@@ -32,7 +37,7 @@ import picocli.CommandLine.Parameters;
               --appendonly yes|no Whether writes are logged. Default: yes
               --save "SECONDS CHANGES ..."
                                   When to write dump.rdb; "" for never
-            docs/configuration.md lists them all.""")
+            docs/configuration.md lists them all. Each tool has its own --help.""")
 public final class Main implements Callable<Integer> {
     private static final Duration STOP_RETRY_DELAY = Duration.ofSeconds(5);
 
@@ -52,6 +57,12 @@ public final class Main implements Callable<Integer> {
     List<String> arguments = new ArrayList<>();
 
     public static void main(String[] args) {
+        Tool tool = args.length == 0 ? null : Tool.named(args[0]);
+        configureLogging(tool == null ? "System.out" : "System.err");
+        if (tool != null) {
+            System.exit(
+                    new CommandLine(tool).setExpandAtFiles(false).execute(Arrays.copyOfRange(args, 1, args.length)));
+        }
         CommandLine commandLine = new CommandLine(new Main())
                 .setUnmatchedOptionsArePositionalParams(true)
                 .setExpandAtFiles(false)
@@ -62,7 +73,6 @@ public final class Main implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        configureLogging();
         Server server;
         try {
             server = Server.standalone(new Configuration(DirectiveParser.parse(arguments)));
@@ -76,10 +86,10 @@ public final class Main implements Callable<Integer> {
         return 0;
     }
 
-    private static void configureLogging() {
+    private static void configureLogging(String stream) {
         Map.of(
                         "logFile",
-                        "System.out",
+                        stream,
                         "showDateTime",
                         "true",
                         "dateTimeFormat",

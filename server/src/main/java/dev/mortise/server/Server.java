@@ -14,7 +14,8 @@ import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.commands.EngineCommands;
 import dev.mortise.persistence.Persistence;
 import dev.mortise.persistence.RdbDumper;
-import dev.mortise.persistence.StorageException;
+import dev.mortise.persistence.disk.Disk;
+import dev.mortise.persistence.disk.StorageException;
 import dev.mortise.server.config.Configuration;
 import dev.mortise.server.modules.ModuleLoader;
 import dev.mortise.server.net.Listener;
@@ -58,6 +59,14 @@ public final class Server {
         return new Server(configuration, clock, false).open(modules);
     }
 
+    /** An engine with the modules and settings, but with no port, no files and no expiry. */
+    public static Engine offline(Configuration configuration) {
+        if (configuration.has("dir") || configuration.has("port")) {
+            throw new StartupException("a tool takes neither 'dir' nor 'port'");
+        }
+        return embedded(configuration, List.of(), InstantSource.system()).engine;
+    }
+
     private Server(Configuration configuration, InstantSource clock, boolean standalone) {
         this.configuration = configuration;
         this.standalone = standalone;
@@ -71,7 +80,7 @@ public final class Server {
         BuiltInTypes.register(registry);
         ServerInfo.register(registry);
         ShutdownCommand.register(registry, this);
-        persistence = new Persistence(engine, standalone || configuration.has("dir"));
+        persistence = new Persistence(engine, Disk.system(), standalone || configuration.has("dir"));
         listener = new Listener(engine, persistence, standalone ? 1 : 0);
         modules = new ModuleLoader(catalog);
     }
@@ -82,6 +91,7 @@ public final class Server {
             moduleObjects.forEach(modules::load);
             configuration.moduleFiles().forEach(modules::load);
             configuration.checkAllTaken();
+            engine.setLoading(true);
             if (standalone || configuration.has("port")) {
                 listener.bind();
             }
@@ -97,12 +107,12 @@ public final class Server {
         }
     }
 
-    /** Lets clients in. */
+    /** Lets clients at the data. */
     @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
     public void serve() {
         expiryThread.scheduleWithFixedDelay(
                 this::expireKeys, EXPIRY_PERIOD_MILLIS, EXPIRY_PERIOD_MILLIS, TimeUnit.MILLISECONDS);
-        listener.accept();
+        engine.setLoading(false);
         if (listener.port() != 0) {
             LOG.info("Ready to accept connections on port {}", listener.port());
         }

@@ -134,6 +134,19 @@ public final class HashIndex {
         return copy;
     }
 
+    /** Gives an empty index the segments that this many entries need, so that none has to split. */
+    public void reserve(long entries) {
+        int wanted = Math.min(MAX_DEPTH, Long.SIZE - Long.numberOfLeadingZeros(entries / (SEGMENT_SLOTS * 6 / 7)));
+        if (size == 0 && wanted > depth) {
+            Segment[] segments = new Segment[1 << wanted];
+            Arrays.setAll(segments, i -> new Segment(owner, wanted, new long[SEGMENT_SLOTS]));
+            setDirectory(segments);
+            depth = wanted;
+            segmentsAtFullDepth = segments.length;
+            slotCount = (long) segments.length * SEGMENT_SLOTS;
+        }
+    }
+
     public long size() {
         return size;
     }
@@ -167,6 +180,17 @@ public final class HashIndex {
      * @return a number that means nothing, but must be used, or the compiler drops that pass
      */
     public long findAll(int[] hashes, long[] values, int count) {
+        long sink = touchAll(hashes, values, count);
+        long[][] arrays = slotsByPrefix;
+        for (int i = 0; i < count; i++) {
+            long near = findNear(arrays[(int) (values[i] >>> Integer.SIZE)], (int) values[i], tag(hashes[i]));
+            values[i] = near == NONE ? find(hashes[i], 0) : near;
+        }
+        return sink;
+    }
+
+    /** The first pass of {@link #findAll} alone. It leaves each hash's segment and slot in {@code values}. */
+    public long touchAll(int[] hashes, long[] values, int count) {
         long[][] arrays = slotsByPrefix;
         int shift = TAG_BITS - depth;
         // Known without reading an array's header, which would be one more miss to wait for.
@@ -180,10 +204,6 @@ public final class HashIndex {
         for (int i = 0; i < count; i++) {
             long[] slots = arrays[(int) (values[i] >>> Integer.SIZE)];
             sink += slots[(int) values[i]] + slots[((int) values[i] + NEAR_SLOTS - 1) & mask];
-        }
-        for (int i = 0; i < count; i++) {
-            long near = findNear(arrays[(int) (values[i] >>> Integer.SIZE)], (int) values[i], tag(hashes[i]));
-            values[i] = near == NONE ? find(hashes[i], 0) : near;
         }
         return sink;
     }

@@ -39,6 +39,14 @@ public final class ScoreTree implements ScoredMembers {
         root.leaves[0] = leaves.create();
     }
 
+    ScoreTree(ScoreLeaves leaves, ScoreBranch root, long branchMemory) {
+        this.leaves = leaves;
+        this.root = root;
+        this.owner = root.owner;
+        this.size = root.countBefore(root.size);
+        this.branchMemory = branchMemory;
+    }
+
     private ScoreTree(ScoreTree source) {
         leaves = source.leaves.copy();
         root = source.root;
@@ -235,15 +243,20 @@ public final class ScoreTree implements ScoredMembers {
     private void splitLeaf(ScoreBranch branch, int child, int at) {
         PackedScores entries = leaves.get(branch.leaves[child]);
         double boundScore = entries.scoreAt(at);
-        Bytes boundMember = entries.scoreAt(at - 1) == boundScore
-                ? shortestAbove(entries.memberAt(at - 1), entries.memberAt(at))
-                : Bytes.EMPTY;
+        Bytes boundMember = boundMember(entries, at - 1, entries, at);
         int upper = leaves.create();
         branch.open(child + 1, boundScore, boundMember, entries.size() - at);
         branch.leaves[child + 1] = upper;
         branch.counts[child] = at;
         branchMemory += memoryOf(boundMember);
         leaves.moveTail(branch.leaves[child], at, upper);
+    }
+
+    /** What a bound needs besides the score to come between two neighbouring entries. */
+    static Bytes boundMember(PackedScores lower, int lowerIndex, PackedScores upper, int upperIndex) {
+        return lower.scoreAt(lowerIndex) == upper.scoreAt(upperIndex)
+                ? shortestAbove(lower.memberAt(lowerIndex), upper.memberAt(upperIndex))
+                : Bytes.EMPTY;
     }
 
     /** The shortest start of {@code upper} that sorts after {@code lower}. */
@@ -360,7 +373,7 @@ public final class ScoreTree implements ScoredMembers {
         parent.remove(upper);
     }
 
-    private static long memoryOf(Bytes boundMember) {
+    static long memoryOf(Bytes boundMember) {
         return boundMember.isEmpty() ? 0 : 44L + boundMember.length();
     }
 

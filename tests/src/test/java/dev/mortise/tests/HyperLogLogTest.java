@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mortise.Mortise;
 import dev.mortise.tests.support.Await;
+import dev.mortise.tests.support.Peer;
 import dev.mortise.tests.support.Resp;
 import dev.mortise.tests.support.RespClient;
 import dev.mortise.tests.support.Sandbox;
@@ -156,5 +157,26 @@ class HyperLogLogTest {
             default -> damaged.setCharAt(at, junk);
         }
         return damaged.toString();
+    }
+
+    @Test
+    void debugCommandsAgreeWithRedis() {
+        List<List<Object>> replies = new ArrayList<>();
+        for (RespClient client : List.of(
+                sandbox.peer(Peer.REDIS, sandbox.directory()).client(),
+                sandbox.connect(sandbox.embedded(Mortise.builder()).port()))) {
+            replies.add(Stream.of(
+                            "PFDEBUG GETREG h",
+                            "PFADD h a b c",
+                            "PFDEBUG ENCODING h",
+                            "PFDEBUG TODENSE h",
+                            "PFDEBUG TODENSE h",
+                            "PFDEBUG GETREG h",
+                            "PFDEBUG other h",
+                            "GET h")
+                    .map(command -> client.call((Object[]) command.split(" ")))
+                    .toList());
+        }
+        assertEquals(replies.get(0), replies.get(1));
     }
 }

@@ -29,7 +29,7 @@ class ModuleDependenciesTest {
     private static final Map<String, String> ALLOWED = Map.ofEntries(
             entry("api", ""),
             entry("structures", "api"),
-            entry("types", "api structures"),
+            entry("types", "api structures com.dynatrace.hash4j:hash4j"),
             entry("resp", "api io.netty:netty-buffer"),
             entry("engine", "api structures"),
             entry("rdb", "api"),
@@ -38,7 +38,7 @@ class ModuleDependenciesTest {
             entry(
                     "server",
                     "api structures types resp engine rdb aof persistence"
-                            + " io.netty:netty-transport info.picocli:picocli org.slf4j:slf4j-simple"),
+                            + " io.netty:netty-transport info.picocli:picocli com.google.code.gson:gson org.slf4j:slf4j-simple"),
             entry("embedded", "server"),
             entry("kryo", "api com.esotericsoftware:kryo"),
             entry("testkit", "server"),

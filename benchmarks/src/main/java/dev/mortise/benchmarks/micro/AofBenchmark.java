@@ -39,12 +39,12 @@ public class AofBenchmark extends Microbenchmark {
     public Bytes write() {
         batch.clear();
         commands.forEach(command -> batch.append(0, command));
-        return batch.seal();
+        return batch.seal(0);
     }
 
     @Benchmark
     @OperationsPerInvocation(BATCHES_IN_FILE * BATCH)
     public long read(Blackhole sink) throws IOException {
-        return AofReader.read(new ByteArrayInputStream(file), 0, file.length, sink::consume);
+        return AofReader.read(new ByteArrayInputStream(file), 0, file.length, (item, offset) -> sink.consume(item));
     }
 }

@@ -23,8 +23,8 @@ public class KeyspaceBenchmark extends Microbenchmark {
 
     private final Keyspace keyspace = stringKeyspace();
     private final Database database = keyspace.database(0);
-    private final Contents shortValue = encode(16);
-    private final Contents longValue = encode(48);
+    private final Contents shortValue = encode(keyspace, "s".repeat(16));
+    private final Contents longValue = encode(keyspace, "l".repeat(48));
     private final int[] hashes = new int[BATCH];
     private final long[] addresses = new long[BATCH];
 
@@ -94,8 +94,8 @@ public class KeyspaceBenchmark extends Microbenchmark {
         return Bytes.wrap(script, scriptOffset + index * KEY_LENGTH, KEY_LENGTH);
     }
 
-    private Contents encode(int length) {
-        return keyspace.encode(StringModule.TYPE, StringValue.of(text(length)), null);
+    private static Contents encode(Keyspace keyspace, String value) {
+        return keyspace.encode(StringModule.TYPE, StringValue.of(Bytes.of(value)), null);
     }
 
     private static Keyspace stringKeyspace() {

@@ -6,6 +6,7 @@ import dev.mortise.api.RdbDialect;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.api.spi.TypedValue;
 import dev.mortise.rdb.RdbReader;
+import dev.mortise.rdb.RdbTarget;
 import dev.mortise.rdb.RdbWriter;
 import dev.mortise.rdb.ValueCodec;
 import dev.mortise.types.string.StringModule;
@@ -53,14 +54,14 @@ public class RdbBenchmark extends Microbenchmark {
     @Benchmark
     public void write() {
         out.reset();
-        RdbWriter writer = new RdbWriter(out, RdbDialect.REDIS, Set.of(), Map.of());
+        RdbWriter writer = new RdbWriter(out, RdbTarget.latest(RdbDialect.REDIS), Set.of(), Map.of(), List.of());
         keys.forEach(writer::write);
         writer.finish();
     }
 
     @Benchmark
     public long read(Blackhole sink) throws IOException {
-        return RdbReader.read(new ByteArrayInputStream(file), file.length, codec, sink::consume);
+        return RdbReader.read(new ByteArrayInputStream(file), file.length, codec, (item, offset) -> sink.consume(item));
     }
 
     @Benchmark

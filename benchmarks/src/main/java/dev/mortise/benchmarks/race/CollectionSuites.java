@@ -109,7 +109,7 @@ final class CollectionSuites {
         return "field" + random.nextInt(FIELDS);
     }
 
-    private static List<String> wholeHash(int number, RandomGenerator random) {
+    static List<String> wholeHash(int number, RandomGenerator random) {
         return words(
                 "HSET",
                 key("user:", number),

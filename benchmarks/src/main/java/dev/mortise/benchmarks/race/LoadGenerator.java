@@ -8,7 +8,9 @@ import java.nio.channels.Selector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -38,16 +40,22 @@ final class LoadGenerator {
 
     /** Sends every request in the pool once. */
     Measurement runOnce() {
-        return run(pool.batches(), Long.MAX_VALUE);
+        return run(pool.batches(), elapsed -> false);
     }
 
     /** Sends for the given time, going round the pool if need be. The clock stops at the last reply. */
     Measurement runFor(Duration duration) {
-        return run(Long.MAX_VALUE, duration.toNanos());
+        long maxNanos = duration.toNanos();
+        return run(Long.MAX_VALUE, elapsed -> elapsed >= maxNanos);
     }
 
-    private Measurement run(long maxBatches, long maxNanos) {
-        try (Run run = new Run(maxBatches, maxNanos)) {
+    /** Sends until some other work is done. */
+    Measurement runUntil(Future<?> work) {
+        return run(Long.MAX_VALUE, elapsed -> work.isDone());
+    }
+
+    private Measurement run(long maxBatches, LongPredicate isOver) {
+        try (Run run = new Run(maxBatches, isOver)) {
             run.connect();
             return run.measure();
         } catch (IOException | UncheckedIOException | RaceException e) {
@@ -59,16 +67,16 @@ final class LoadGenerator {
         private final Histogram waits = new Histogram(LONGEST_WAIT_NANOS, Measurement.SIGNIFICANT_DIGITS);
         private final List<Connection> connections = new ArrayList<>();
         private final Selector selector;
-        private final long maxNanos;
+        private final LongPredicate isOver;
         private long batchesLeft;
         private int batchesInFlight;
         private long commands;
         private long startNanos;
 
-        Run(long maxBatches, long maxNanos) throws IOException {
+        Run(long maxBatches, LongPredicate isOver) throws IOException {
             this.selector = Selector.open();
             this.batchesLeft = maxBatches;
-            this.maxNanos = maxNanos;
+            this.isOver = isOver;
         }
 
         void connect() throws IOException {
@@ -109,7 +117,7 @@ final class LoadGenerator {
         }
 
         private void sendUnlessOver(Connection connection, long nowNanos) throws IOException {
-            if (batchesLeft == 0 || nowNanos - startNanos >= maxNanos) {
+            if (batchesLeft == 0 || isOver.test(nowNanos - startNanos)) {
                 return;
             }
             connection.send(nextBatch, nowNanos);

@@ -1,6 +1,7 @@
 package dev.mortise.benchmarks.race;
 
 import java.util.List;
+import java.util.stream.DoubleStream;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -14,10 +15,14 @@ record Measurement(double rate, Histogram waits) {
 
     /** The median rate, which ignores a disturbed round, and the waits of every round, which hide nothing. */
     static Measurement summarize(List<Measurement> rounds) {
-        double[] rates = rounds.stream().mapToDouble(Measurement::rate).sorted().toArray();
-        double median = (rates[(rates.length - 1) / 2] + rates[rates.length / 2]) / 2;
+        double median = median(rounds.stream().mapToDouble(Measurement::rate));
         Histogram waits = new Histogram(SIGNIFICANT_DIGITS);
         rounds.forEach(round -> waits.add(round.waits()));
         return new Measurement(median, waits);
+    }
+
+    static double median(DoubleStream values) {
+        double[] sorted = values.sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 }

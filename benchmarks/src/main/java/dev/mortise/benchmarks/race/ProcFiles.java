@@ -17,4 +17,10 @@ final class ProcFiles {
                 .map(parts -> parts[1].strip())
                 .findFirst();
     }
+
+    /** A field that is given in kilobytes. */
+    static long bytes(String file, String name) throws IOException {
+        String size = field(file, name).orElseThrow(() -> new IOException("the process has ended"));
+        return Long.parseLong(size.replace(" kB", "")) * 1024;
+    }
 }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 
 /** The method: how a suite is run so that every server meets the same conditions. */
-record Race(List<Contender> contenders, int serverCore, int rounds, Duration runTime, Duration settleTime) {
+record Race(List<Contender> contenders, String serverCore, int rounds, Duration runTime, Duration settleTime) {
     /** A JIT compiler that shares one core with a busy server needs this long, however short the runs are. */
     private static final Duration JVM_WARM_UP = Duration.ofSeconds(8);
 

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -60,7 +61,10 @@ public final class RaceCommand implements Callable<Integer> {
         require(seconds >= 0.01, "--seconds must be at least 0.01");
         require(scale > 0, "--scale must be above 0");
         require(settleSeconds >= 0, "--settle must not be negative");
-        List<Suite> suites = suiteNames.stream().map(this::suiteNamed).toList();
+        List<Suite> suites = suiteNames.stream()
+                .filter(name -> !name.equals(FilesRace.NAME))
+                .map(this::suiteNamed)
+                .toList();
         try {
             run(suites);
             return ExitCode.OK;
@@ -74,7 +78,12 @@ public final class RaceCommand implements Callable<Integer> {
         Machine machine = Machine.detect();
         machine.pinThisProcess();
         List<Contender> inColumnOrder = contenders.stream().distinct().sorted().toList();
-        Race race = new Race(inColumnOrder, machine.serverCore(), rounds, duration(seconds), duration(settleSeconds));
+        Race race = new Race(
+                inColumnOrder,
+                Integer.toString(machine.serverCore()),
+                rounds,
+                duration(seconds),
+                duration(settleSeconds));
         System.out.println(machine.describe());
         System.out.println("Rounds: " + rounds + " of " + seconds + " s. Scale: " + scale + ".\n");
         for (Suite suite : suites) {
@@ -86,6 +95,10 @@ public final class RaceCommand implements Callable<Integer> {
             }
             System.out.println(race.run(suite, workloads).render());
         }
+        if (suiteNames.contains(FilesRace.NAME)) {
+            String bothCores = machine.serverCore() + "," + machine.loadCore();
+            System.out.println(new FilesRace(bothCores, new Scale(scale)).run(inColumnOrder, rounds));
+        }
     }
 
     private Suite suiteNamed(String name) {
@@ -96,8 +109,9 @@ public final class RaceCommand implements Callable<Integer> {
     }
 
     private static String knownSuites() {
-        return String.join(
-                ", ", Suite.all(new Scale(1)).stream().map(Suite::name).toList());
+        return Suite.all(new Scale(1)).stream()
+                .map(Suite::name)
+                .collect(Collectors.joining(", ", "", ", " + FilesRace.NAME));
     }
 
     private void require(boolean condition, String message) {

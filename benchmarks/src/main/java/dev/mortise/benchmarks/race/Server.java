@@ -14,8 +14,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** A contender's process, pinned to a core and listening on a free port. */
+/** A contender's process, pinned to some cores and listening on a free port. */
 final class Server {
     static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
@@ -23,24 +24,25 @@ final class Server {
     private static final Duration LONGEST_START = Duration.ofMinutes(5);
 
     private static final int PING_TIMEOUT_MILLIS = 1000;
-    private static final int POLL_MILLIS = 50;
+    private static final int POLL_MILLIS = 10;
     private static final int LOG_LINES_SHOWN = 15;
-    private static final String PONG = "+PONG\r\n";
 
     private final Contender contender;
     private final InetSocketAddress address;
+    private final Path directory;
     private final Path log;
     private final Process process;
 
     /** Starts the process, with its data and log in {@code directory}, and does not wait for it. */
-    Server(Contender contender, List<String> options, int core, Path directory) throws IOException {
+    Server(Contender contender, List<String> options, String cores, Path directory) throws IOException {
+        this.directory = directory;
         this.contender = contender;
         address = freeAddress();
         log = directory.resolve("server.log");
-        Path data = Files.createDirectory(directory.resolve("data"));
+        Path data = Files.createDirectories(dataIn(directory));
 
         // Both taskset and the launcher end in exec, so this process is the server itself.
-        List<String> command = new ArrayList<>(List.of("taskset", "-c", Integer.toString(core)));
+        List<String> command = new ArrayList<>(List.of("taskset", "-c", cores));
         command.addAll(contender.launcher());
         command.addAll(List.of("--port", Integer.toString(address.getPort()), "--dir", data.toString()));
         command.addAll(options);
@@ -52,6 +54,37 @@ final class Server {
 
     Contender contender() {
         return contender;
+    }
+
+    static Path dataIn(Path directory) {
+        return directory.resolve("data");
+    }
+
+    Path directory() {
+        return directory;
+    }
+
+    /** Sends an inline command, and returns a text that starts with its reply. */
+    String call(String command) throws IOException {
+        try (Socket socket = new Socket()) {
+            socket.connect(address, PING_TIMEOUT_MILLIS);
+            socket.setSoTimeout((int) LONGEST_START.toMillis());
+            socket.getOutputStream().write((command + "\r\nQUIT\r\n").getBytes(US_ASCII));
+            return new String(socket.getInputStream().readAllBytes(), US_ASCII);
+        }
+    }
+
+    /** The memory of the process and of any that it has forked, with shared pages counted once. */
+    long proportionalBytes() {
+        return Stream.concat(Stream.of(process.toHandle()), process.children())
+                .mapToLong(each -> {
+                    try {
+                        return ProcFiles.bytes(each.pid() + "/smaps_rollup", "Pss");
+                    } catch (IOException hasEnded) {
+                        return 0;
+                    }
+                })
+                .sum();
     }
 
     InetSocketAddress address() {
@@ -73,9 +106,7 @@ final class Server {
 
     long residentBytes() {
         try {
-            String size = ProcFiles.field(process.pid() + "/status", "VmRSS")
-                    .orElseThrow(() -> new IOException("the process has ended"));
-            return Long.parseLong(size.replace(" kB", "")) * 1024;
+            return ProcFiles.bytes(process.pid() + "/status", "VmRSS");
         } catch (IOException e) {
             throw failure(e);
         }
@@ -96,11 +127,8 @@ final class Server {
     }
 
     private boolean answersPing() {
-        try (Socket socket = new Socket()) {
-            socket.connect(address, PING_TIMEOUT_MILLIS);
-            socket.setSoTimeout(PING_TIMEOUT_MILLIS);
-            socket.getOutputStream().write("*1\r\n$4\r\nPING\r\n".getBytes(US_ASCII));
-            return PONG.equals(new String(socket.getInputStream().readNBytes(PONG.length()), US_ASCII));
+        try {
+            return call("PING").startsWith("+PONG");
         } catch (IOException notYet) {
             return false;
         }

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** The suites of strings. */
 final class StringSuites {
-    private static final List<String> LOG_WITHOUT_REWRITES =
+    static final List<String> LOG_WITHOUT_REWRITES =
             List.of("--appendonly", "yes", "--save", "", "--auto-aof-rewrite-percentage", "0");
 
     private final Scale scale;
@@ -75,7 +75,7 @@ final class StringSuites {
                         new Workload("SET of 1 MB, unpipelined", 8, 1, set("blob:", blobs, blobBytes))));
     }
 
-    private static Fill smallStrings(int keys) {
+    static Fill smallStrings(int keys) {
         return new Fill("16-byte strings", keys, 50, 64, setInOrder("key:", 16));
     }
 
@@ -87,7 +87,7 @@ final class StringSuites {
         return (n, random) -> List.of("GET", key(prefix, random.nextInt(keys)));
     }
 
-    private static CommandGenerator set(String prefix, int keys, int valueBytes) {
+    static CommandGenerator set(String prefix, int keys, int valueBytes) {
         return (n, random) -> List.of("SET", key(prefix, random.nextInt(keys)), letters(valueBytes, random));
     }
 

@@ -74,11 +74,11 @@ final class ArgumentLayout {
         if (!Argument.haveFixedWidth(arguments.subList(0, index))) {
             throw unplaceable(index);
         }
-        if (index > 0 && arguments.get(index - 1).name().equals("numkeys")) {
-            return new KeySpec.Counted(first(index) - 1);
-        }
         Argument argument = arguments.get(index);
-        return new KeySpec.Range(first(index), last(index), argument.multiple() ? argument.minWordsIfPresent() : 1);
+        int step = argument.multiple() ? argument.minWordsIfPresent() : 1;
+        return index > 0 && arguments.get(index - 1).name().equals("numkeys")
+                ? new KeySpec.Counted(first(index) - 1, step)
+                : new KeySpec.Range(first(index), last(index), step);
     }
 
     private KeySpec firstOfLists(int index, String token) {

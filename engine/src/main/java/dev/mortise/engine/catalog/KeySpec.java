@@ -28,13 +28,14 @@ public sealed interface KeySpec {
     }
 
     /** Keys that follow the number of them. */
-    record Counted(int countPosition) implements KeySpec {
+    record Counted(int countPosition, int step) implements KeySpec {
         @Override
         public int @Nullable [] positions(Request request) {
             long count = Numbers.parseOr(request.word(countPosition), -1);
-            return count < 0 || count >= request.size() - countPosition
+            return count < 0 || count > (request.size() - countPosition - 1) / step
                     ? null
-                    : IntStream.rangeClosed(countPosition + 1, countPosition + (int) count)
+                    : IntStream.range(0, (int) count)
+                            .map(i -> countPosition + 1 + i * step)
                             .toArray();
         }
     }

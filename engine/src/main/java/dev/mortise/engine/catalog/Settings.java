@@ -35,6 +35,7 @@ public final class Settings implements SettingValues {
     public static final class Value<T> implements Supplier<T> {
         private final Setting<T> setting;
         private volatile T current;
+        private Runnable listener = () -> {};
 
         private Value(Setting<T> setting) {
             this.setting = setting;
@@ -64,8 +65,14 @@ public final class Settings implements SettingValues {
             return () -> set(parsed);
         }
 
+        /** Sets what runs after each later change, under the engine's lock. */
+        public void onChange(Runnable newListener) {
+            listener = newListener;
+        }
+
         private void set(T value) {
             current = value;
+            listener.run();
             if (setting.whyWithoutEffect() != null) {
                 LOG.warn("The setting '{}' has no effect: {}", setting.name(), setting.whyWithoutEffect());
             }

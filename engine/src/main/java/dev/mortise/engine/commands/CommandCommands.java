@@ -1,5 +1,6 @@
 package dev.mortise.engine.commands;
 
+import static dev.mortise.api.CommandFlag.LOADING;
 import static dev.mortise.engine.EngineCall.handler;
 
 import dev.mortise.api.Arguments;
@@ -27,28 +28,37 @@ final class CommandCommands {
     private CommandCommands() {}
 
     static void register(Registry registry) {
-        registry.command("COMMAND").summary("Describes every command.").run(handler(CommandCommands::info));
+        registry.command("COMMAND")
+                .flags(LOADING)
+                .summary("Describes every command.")
+                .run(handler(CommandCommands::info));
         registry.command("COMMAND COUNT")
+                .flags(LOADING)
                 .summary("Counts the commands.")
                 .run(handler(call -> call.reply().integer(table(call).all().size())));
         registry.command("COMMAND INFO")
                 .syntax("[command-name...]")
+                .flags(LOADING)
                 .summary("Returns the arity, flags and keys of commands.")
                 .run(handler(CommandCommands::info));
         registry.command("COMMAND DOCS")
                 .syntax("[command-name...]")
+                .flags(LOADING)
                 .summary("Returns the summaries and arguments of commands.")
                 .run(handler(CommandCommands::docs));
         registry.command("COMMAND LIST")
                 .syntax("[FILTERBY <MODULE module-name|ACLCAT category|PATTERN pattern:pattern>]")
+                .flags(LOADING)
                 .summary("Lists the names of commands.")
                 .run(handler(CommandCommands::list));
         registry.command("COMMAND GETKEYS")
                 .syntax("command [arg...]")
+                .flags(LOADING)
                 .summary("Picks the keys out of a command.")
                 .run(handler(call -> keys(call, false)));
         registry.command("COMMAND GETKEYSANDFLAGS")
                 .syntax("command [arg...]")
+                .flags(LOADING)
                 .summary("Picks the keys out of a command, with how it uses them.")
                 .run(handler(call -> keys(call, true)));
     }

@@ -79,7 +79,7 @@ final class CommandInfo {
             startPart(reply, "find_keys", "keynum", 3);
             Replies.field(reply, "keynumidx", 0);
             Replies.field(reply, "firstkey", 1);
-            Replies.field(reply, "keystep", 1);
+            Replies.field(reply, "keystep", counted.step());
         } else if (spec instanceof KeySpec.AfterWord afterWord) {
             beginAtWord(reply, afterWord.word(), afterWord.searchFrom());
             findRange(reply, 0, 1, 0);

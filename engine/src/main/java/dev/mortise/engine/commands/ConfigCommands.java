@@ -1,6 +1,7 @@
 package dev.mortise.engine.commands;
 
 import static dev.mortise.api.CommandFlag.ADMIN;
+import static dev.mortise.api.CommandFlag.LOADING;
 import static dev.mortise.engine.EngineCall.handler;
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +26,7 @@ final class ConfigCommands {
         registry.setting(BulkLimit.SETTING);
         registry.command("CONFIG GET")
                 .strings("parameter")
-                .flags(ADMIN)
+                .flags(ADMIN, LOADING)
                 .summary("Returns the settings that match any pattern.")
                 .run(handler(ConfigCommands::get));
         registry.command("CONFIG SET")

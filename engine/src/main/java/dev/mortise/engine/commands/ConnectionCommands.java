@@ -2,6 +2,7 @@ package dev.mortise.engine.commands;
 
 import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.api.CommandFlag.LOADING;
 import static dev.mortise.engine.EngineCall.handler;
 
 import dev.mortise.api.Arguments;
@@ -27,41 +28,45 @@ final class ConnectionCommands {
                 .run(handler(ConnectionCommands::ping));
         registry.command("ECHO")
                 .string("message")
-                .flags(FAST)
+                .flags(FAST, LOADING)
                 .summary("Replies with the message.")
                 .run(call -> call.reply().bulk(call.args().next()));
         registry.command("HELLO")
                 .syntax("[protover:integer [AUTH username password] [SETNAME clientname]]")
-                .flags(FAST)
+                .flags(FAST, LOADING)
                 .summary("Chooses the protocol, and describes the server.")
                 .run(handler(ConnectionCommands::hello));
         registry.command("QUIT")
                 .syntax("[ignored...]")
-                .flags(FAST)
+                .flags(FAST, LOADING)
                 .summary("Closes the connection.")
                 .run(handler(ConnectionCommands::quit));
         registry.command("RESET")
-                .flags(FAST)
+                .flags(FAST, LOADING)
                 .summary("Returns the connection to its first state.")
                 .run(handler(ConnectionCommands::reset));
         registry.command("CLIENT ID")
+                .flags(LOADING)
                 .summary("Returns the connection's number.")
                 .run(handler(call -> call.reply().integer(call.session().id())));
         registry.command("CLIENT GETNAME")
+                .flags(LOADING)
                 .summary("Returns the connection's name.")
                 .run(handler(
                         call -> call.reply().text(call.session().attributes().get(NAME))));
         registry.command("CLIENT SETNAME")
                 .string("connection-name")
+                .flags(LOADING)
                 .summary("Names the connection.")
                 .run(handler(ConnectionCommands::setName));
         registry.command("CLIENT SETINFO")
                 .syntax("<LIB-NAME libname|LIB-VER libver>")
+                .flags(LOADING)
                 .summary("Records which client library the connection uses.")
                 .run(handler(ConnectionCommands::setInfo));
         registry.command("CLIENT UNBLOCK")
                 .syntax("client-id:integer [TIMEOUT|ERROR]")
-                .flags(ADMIN)
+                .flags(ADMIN, LOADING)
                 .summary("Ends another connection's blocked command.")
                 .run(handler(ConnectionCommands::unblock));
     }

@@ -6,6 +6,7 @@ import static dev.mortise.engine.EngineCall.handler;
 
 import dev.mortise.api.Arguments;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Registry;
 import dev.mortise.engine.EngineCall;
 import dev.mortise.engine.keyspace.Keyspace;
@@ -19,7 +20,7 @@ final class DatabaseCommands {
         registry.group("connection")
                 .command("SELECT")
                 .integer("index")
-                .flags(FAST)
+                .flags(FAST, CommandFlag.LOADING)
                 .summary("Changes the connection's database.")
                 .run(handler(DatabaseCommands::select));
         registry.read("DBSIZE")

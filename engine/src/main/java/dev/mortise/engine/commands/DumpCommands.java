@@ -15,6 +15,7 @@ import dev.mortise.engine.EngineCall;
 import dev.mortise.engine.ValueDumper;
 import dev.mortise.engine.keyspace.RedisObject;
 import dev.mortise.engine.keyspace.ValueLedger;
+import java.util.List;
 
 /** {@code DUMP} and {@code RESTORE}, for values of every type. */
 final class DumpCommands {
@@ -29,12 +30,15 @@ final class DumpCommands {
                 .key("key")
                 .summary("Returns a key's value in the form that RESTORE takes.")
                 .run(handler(DumpCommands::dump));
-        registry.write("RESTORE")
-                .key("key")
-                .syntax(
-                        "ttl:integer serialized-value [REPLACE] [ABSTTL] [IDLETIME seconds:integer] [FREQ frequency:integer]")
-                .summary("Creates a key from what DUMP returned.")
-                .run(handler(DumpCommands::restore));
+        // The log of a cluster's node has the second name for the keys that were migrated to it.
+        for (String name : List.of("RESTORE", "RESTORE-ASKING")) {
+            registry.write(name)
+                    .key("key")
+                    .syntax(
+                            "ttl:integer serialized-value [REPLACE] [ABSTTL] [IDLETIME seconds:integer] [FREQ frequency:integer]")
+                    .summary("Creates a key from what DUMP returned.")
+                    .run(handler(DumpCommands::restore));
+        }
     }
 
     private static void dump(EngineCall call) {
@@ -81,10 +85,14 @@ final class DumpCommands {
         keys.put(key, value.type(), value.value(), deadline);
     }
 
-    private static TypedValue<?> load(ValueDumper dumper, Bytes payload) {
+    static void checkIntact(ValueDumper dumper, Bytes payload) {
         if (!dumper.isIntact(payload)) {
             throw new CommandException("ERR DUMP payload version or checksum are wrong");
         }
+    }
+
+    private static TypedValue<?> load(ValueDumper dumper, Bytes payload) {
+        checkIntact(dumper, payload);
         try {
             TypedValue<?> value = dumper.restore(payload);
             if (value.isEmpty()) {

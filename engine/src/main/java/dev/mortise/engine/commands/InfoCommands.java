@@ -2,6 +2,7 @@ package dev.mortise.engine.commands;
 
 import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.api.CommandFlag.LOADING;
 import static dev.mortise.engine.EngineCall.handler;
 
 import dev.mortise.api.Bytes;
@@ -31,10 +32,11 @@ final class InfoCommands {
     static void register(Registry registry, Engine engine) {
         registry.command("INFO")
                 .syntax("[section...]")
+                .flags(LOADING)
                 .summary("Describes the server.")
                 .run(handler(InfoCommands::info));
         registry.command("TIME")
-                .flags(FAST)
+                .flags(FAST, LOADING)
                 .summary("Returns the server's time, in seconds and microseconds.")
                 .run(handler(InfoCommands::time));
         registry.command("MODULE LIST")
@@ -45,7 +47,7 @@ final class InfoCommands {
             info.add("redis_version", REDIS_VERSION);
             info.add("redis_mode", "standalone");
         });
-        // No command blocks.
+
         registry.info(
                 "clients", info -> info.add("blocked_clients", engine.waiters().count()));
         registry.info("stats", engine.statistics()::describeTotals);
@@ -76,7 +78,7 @@ final class InfoCommands {
                 info.add(
                         "db" + number,
                         "keys=" + database.size() + ",expires=" + database.keysWithDeadline() + ",avg_ttl="
-                                + database.averageMillisLeft(now) + ",subexpiry=0"); // Only whole keys expire.
+                                + database.averageMillisLeft(now) + ",subexpiry=" + database.keysWithPartDeadlines());
             }
         }
     }

@@ -1,6 +1,7 @@
 package dev.mortise.engine.commands;
 
 import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.api.CommandFlag.LOADING;
 import static dev.mortise.engine.EngineCall.handler;
 
 import dev.mortise.api.Bytes;
@@ -29,6 +30,7 @@ final class PubSubCommands {
         registerPublishing(registry, channels, Scope.CHANNEL, "", "channel");
         registerPublishing(registry, channels, Scope.SHARD, "SHARD", "shard channel");
         registry.command("PUBSUB NUMPAT")
+                .flags(LOADING)
                 .summary("Counts the patterns that have subscribers.")
                 .run(call -> call.reply().integer(channels.names(Scope.PATTERN).size()));
         registry.info("stats", info -> {
@@ -41,10 +43,12 @@ final class PubSubCommands {
     private static void registerSubscribing(Registry registry, Scope scope, String argument, String what) {
         registry.command(scope.word("subscribe"))
                 .strings(argument)
+                .flags(LOADING)
                 .summary("Listens to " + what + ".")
                 .run(handler(call -> subscribe(call, scope)));
         registry.command(scope.word("unsubscribe"))
                 .syntax("[" + argument + "...]")
+                .flags(LOADING)
                 .summary("Stops listening to " + what + ".")
                 .run(handler(call -> unsubscribe(call, scope)));
     }
@@ -54,17 +58,19 @@ final class PubSubCommands {
         registry.command(scope.word("publish"))
                 .string("channel")
                 .string("message")
-                .flags(FAST)
+                .flags(FAST, LOADING)
                 .summary("Sends a message to the subscribers of a " + what + ".")
                 .run(call -> call.reply()
                         .integer(channels.publish(
                                 scope, call.args().next(), call.args().next())));
         registry.command("PUBSUB " + prefix + "CHANNELS")
                 .syntax("[pattern:pattern]")
+                .flags(LOADING)
                 .summary("Lists each " + what + " that has subscribers.")
                 .run(call -> list(call, channels.names(scope)));
         registry.command("PUBSUB " + prefix + "NUMSUB")
                 .syntax("[channel...]")
+                .flags(LOADING)
                 .summary("Counts the subscribers of each " + what + ".")
                 .run(call -> countSubscribers(call, channels, scope));
     }

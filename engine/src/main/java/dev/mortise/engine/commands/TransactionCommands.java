@@ -1,6 +1,7 @@
 package dev.mortise.engine.commands;
 
 import static dev.mortise.api.CommandFlag.FAST;
+import static dev.mortise.api.CommandFlag.LOADING;
 import static dev.mortise.engine.EngineCall.handler;
 
 import dev.mortise.api.CommandException;
@@ -15,14 +16,15 @@ final class TransactionCommands {
 
     static void register(Registry registry) {
         registry.command("MULTI")
-                .flags(FAST)
+                .flags(FAST, LOADING)
                 .summary("Starts to queue commands.")
                 .run(handler(TransactionCommands::multi));
         registry.command("EXEC")
+                .flags(LOADING)
                 .summary("Runs the queued commands as one, unless a watched key has changed.")
                 .run(handler(call -> opened(call).execute(call)));
         registry.command("DISCARD")
-                .flags(FAST)
+                .flags(FAST, LOADING)
                 .summary("Drops the queued commands.")
                 .run(handler(TransactionCommands::discard));
         registry.command("WATCH")
@@ -31,7 +33,7 @@ final class TransactionCommands {
                 .summary("Makes the next EXEC depend on keys staying as they are.")
                 .run(handler(TransactionCommands::watch));
         registry.command("UNWATCH")
-                .flags(FAST)
+                .flags(FAST, LOADING)
                 .summary("Forgets the watched keys.")
                 .run(handler(TransactionCommands::unwatch));
     }

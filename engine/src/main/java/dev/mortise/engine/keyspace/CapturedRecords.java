@@ -17,6 +17,7 @@ final class CapturedRecords {
 
     private final ValueLedger ledger;
     private final ArrayDeque<Chunk> chunks = new ArrayDeque<>();
+    private long bytes;
     private boolean discarding;
 
     /** Records back to back, each after the number of its database, and the objects of those that have one. */
@@ -64,6 +65,11 @@ final class CapturedRecords {
         LittleEndian.putInt(chunk.bytes, chunk.size, database);
         object.copyTo(chunk.bytes, chunk.size + Integer.BYTES);
         chunk.size += size;
+        bytes += size;
+    }
+
+    long bytes() {
+        return bytes;
     }
 
     /** Whether writers have handed over so much that the cursor should wait for it to be saved. */
@@ -78,6 +84,7 @@ final class CapturedRecords {
     }
 
     void release(Chunk chunk) {
+        bytes -= chunk.size;
         chunk.objects.forEach(ledger::release);
         ledger.freeUnreferenced();
     }

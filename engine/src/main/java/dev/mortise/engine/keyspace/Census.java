@@ -22,6 +22,12 @@ final class Census {
         counts[slot(object.typeTag(), object.hasPartDeadlines())]--;
     }
 
+    long countWithPartDeadlines() {
+        return IntStream.range(0, counts.length / 2)
+                .mapToLong(type -> counts[slot(type + 1, true)])
+                .sum();
+    }
+
     Set<ValueKind> kinds(TypeTable types) {
         return IntStream.range(0, counts.length)
                 .filter(slot -> counts[slot] > 0)

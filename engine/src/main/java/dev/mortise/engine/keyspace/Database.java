@@ -86,6 +86,17 @@ public final class Database {
         return index.findAll(hashes, addresses, count) + arena.touchAll(addresses, count);
     }
 
+    /** As {@link #prefetch}, for keys that are about to be created. */
+    public long prefetchSlots(int[] hashes, long[] scratch, int count) {
+        return index.touchAll(hashes, scratch, count);
+    }
+
+    /** Sizes an empty database for this many keys. */
+    public void reserve(long keys) {
+        index.reserve(keys);
+        reportMemory();
+    }
+
     /**
      * Creates a key's record, or replaces it.
      *
@@ -200,7 +211,10 @@ public final class Database {
 
     /** Visits records as {@link HashIndex#scan} does. The visitor must not change the database. */
     public long scan(long cursor, int count, Consumer<RedisObject> visitor) {
-        return index.scan(cursor, count, address -> visitor.accept(objectAt(address)));
+        RecordWalk walk = new RecordWalk(arena, visitor);
+        long next = index.scan(cursor, count, walk);
+        walk.flush();
+        return next;
     }
 
     public @Nullable RedisObject random(RandomGenerator random) {
@@ -246,6 +260,10 @@ public final class Database {
         return deadlines.count();
     }
 
+    public long keysWithPartDeadlines() {
+        return census.countWithPartDeadlines();
+    }
+
     public long averageMillisLeft(long now) {
         return deadlines.averageMillisLeft(now);
     }
@@ -281,6 +299,6 @@ public final class Database {
     }
 
     private RedisObject objectAt(long address) {
-        return new RedisObject(arena.array(address), BlockArena.offset(address), address);
+        return RedisObject.at(arena, address);
     }
 }

@@ -70,4 +70,12 @@ public final class EngineLock {
         }
         return call(action);
     }
+
+    /** As {@link #callInBackground}. */
+    public void runInBackground(Runnable action) {
+        callInBackground(() -> {
+            action.run();
+            return true;
+        });
+    }
 }

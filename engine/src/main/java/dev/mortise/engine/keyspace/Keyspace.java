@@ -37,6 +37,10 @@ public final class Keyspace {
         return databases.length;
     }
 
+    public long keyCount() {
+        return Arrays.stream(databases).mapToLong(Database::size).sum();
+    }
+
     public Database database(int number) {
         return databases[number];
     }
@@ -92,12 +96,12 @@ public final class Keyspace {
     }
 
     /** Makes the cut. Only one snapshot runs at a time. */
-    public Snapshot beginSnapshot(EngineLock lock) {
+    public Snapshot beginSnapshot(EngineLock lock, List<Bytes> libraries) {
         if (snapshotRunning) {
             throw new IllegalStateException("a snapshot is running already");
         }
         snapshotRunning = true;
-        return new Snapshot(this, lock);
+        return new Snapshot(this, lock, libraries);
     }
 
     void endSnapshot() {

@@ -3,6 +3,7 @@ package dev.mortise.engine.keyspace;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Keys;
+import dev.mortise.structures.BlockArena;
 import dev.mortise.structures.LittleEndian;
 
 /**
@@ -42,6 +43,10 @@ public final class RedisObject {
         this.offset = offset;
         this.address = address;
         this.header = LittleEndian.getLong(page, offset);
+    }
+
+    static RedisObject at(BlockArena arena, long address) {
+        return new RedisObject(arena.array(address), BlockArena.offset(address), address);
     }
 
     static int size(int keyLength, int payloadLength, boolean hasDeadline) {

@@ -1,5 +1,6 @@
 package dev.mortise.engine.keyspace;
 
+import dev.mortise.api.Bytes;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.api.spi.ValueKind;
 import java.util.ArrayDeque;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Snapshot implements AutoCloseable {
     /** About a tenth of a millisecond under the lock. */
-    private static final int KEYS_PER_STEP = 2048;
+    public static final int KEYS_PER_STEP = 4096;
 
     private final Keyspace keyspace;
     private final EngineLock lock;
@@ -25,12 +26,15 @@ public final class Snapshot implements AutoCloseable {
     private final List<Size> sizes = new ArrayList<>();
     private CapturedRecords.@Nullable Chunk current;
     private final Set<ValueKind> kinds = new HashSet<>();
+    private final List<Bytes> libraries;
+    private long heldBytes;
     private boolean closed;
 
     /** How many keys a database that is not empty had at the cut. */
     public record Size(int database, long keys, long keysWithDeadline) {}
 
-    Snapshot(Keyspace keyspace, EngineLock lock) {
+    Snapshot(Keyspace keyspace, EngineLock lock, List<Bytes> libraries) {
+        this.libraries = libraries;
         this.keyspace = keyspace;
         this.lock = lock;
         this.records = new CapturedRecords(keyspace.ledger());
@@ -51,6 +55,16 @@ public final class Snapshot implements AutoCloseable {
 
     public Set<ValueKind> kinds() {
         return kinds;
+    }
+
+    /** The code of the function libraries. */
+    public List<Bytes> libraries() {
+        return libraries;
+    }
+
+    /** The size of the copied records that were waiting at the last step. */
+    public long heldBytes() {
+        return heldBytes;
     }
 
     /** Passes every key to the sink, which runs outside the lock. */
@@ -77,6 +91,7 @@ public final class Snapshot implements AutoCloseable {
         if (!captures.isEmpty() && !records.hasBacklog() && !captures.getFirst().advance(count)) {
             captures.remove();
         }
+        heldBytes = records.bytes();
         current = records.poll();
         return current != null || !captures.isEmpty();
     }

@@ -59,9 +59,11 @@ public final class ValueLedger {
     }
 
     void resize(SharedValue value, long bytes) {
-        memory += value.references > 0 ? bytes - value.memory : 0;
+        if (value.references > 0) { // One that no key has yet may be measured outside the lock.
+            memory += bytes - value.memory;
+            notePeak();
+        }
         value.memory = bytes;
-        notePeak();
     }
 
     /** Frees what was released. This waits for the end of a command, which may move a value to another key. */

@@ -6,7 +6,6 @@ import dev.mortise.api.Setting;
 import dev.mortise.engine.Durability;
 import dev.mortise.engine.Engine;
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
@@ -22,7 +21,6 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -41,7 +39,7 @@ public final class Listener implements AutoCloseable {
     private final Durability durability;
     private final Supplier<Integer> configuredPort;
     private final Supplier<List<BindAddress>> configuredAddresses;
-    private final List<Channel> sockets = new ArrayList<>();
+
     private final AtomicInteger clientCount = new AtomicInteger();
     private final AtomicLong connectionsReceived = new AtomicLong();
     private @Nullable EventLoopGroup group;
@@ -72,7 +70,7 @@ public final class Listener implements AutoCloseable {
         engine.statistics().onReset(() -> connectionsReceived.set(0));
     }
 
-    /** Takes the port. Clients that connect wait until {@link #accept}. */
+    /** Takes the port, and lets clients in. */
     public void bind() {
         List<BindAddress> addresses = configuredAddresses.get().stream()
                 .filter(address -> !address.optional() || address.exists())
@@ -105,7 +103,7 @@ public final class Listener implements AutoCloseable {
                                 + bound.cause().getMessage(),
                         bound.cause());
             }
-            sockets.add(bound.channel());
+
             port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
         }
     }
@@ -114,7 +112,6 @@ public final class Listener implements AutoCloseable {
         Turn turn = new Turn(loops.next(), engine, durability);
         return new ServerBootstrap()
                 .group(loops)
-                .option(ChannelOption.AUTO_READ, false)
                 .option(ChannelOption.SO_BACKLOG, BACKLOG)
                 .childOption(ChannelOption.SO_KEEPALIVE, true)
                 .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
@@ -137,10 +134,6 @@ public final class Listener implements AutoCloseable {
                         channel.pipeline().addLast(new Connection(channel, engine.openSession(), turn));
                     }
                 });
-    }
-
-    public void accept() {
-        sockets.forEach(socket -> socket.config().setAutoRead(true));
     }
 
     /** 0 unless it is bound. */

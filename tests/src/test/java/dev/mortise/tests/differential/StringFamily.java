@@ -3,6 +3,7 @@ package dev.mortise.tests.differential;
 import static dev.mortise.tests.differential.Dice.words;
 
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Strings, and the commands on keys of any type. */
@@ -12,10 +13,29 @@ final class StringFamily implements Family {
 
     private static final Pattern SETS_DEADLINE = Pattern.compile("P?EXPIRE|P?SETEX|EX|PX");
 
+    private static final Pattern PAST_TIME = Pattern.compile("(PXAT 1?\\d{1,12}|EXAT 1?\\d{1,9})\\b");
+
     @Override
     public List<String> draw(Dice dice) {
         String key = dice.key();
-        return switch (dice.between(0, 24)) {
+        return switch (dice.between(0, 28)) {
+            case 25 ->
+                words(
+                        "SET",
+                        key,
+                        value(dice),
+                        dice.shuffled(comparison(dice), dice.maybe("GET"), dice.maybe(expiry(dice, "KEEPTTL"))));
+            case 26 -> dice.oneIn(3) ? words("DIGEST", key) : words("DELEX", key, dice.maybe(comparison(dice)));
+            case 27 ->
+                words(
+                        "MSETEX",
+                        2,
+                        key,
+                        value(dice),
+                        dice.key(),
+                        value(dice),
+                        dice.shuffled(dice.maybe(dice.word("NX XX")), dice.maybe(expiry(dice, "KEEPTTL"))));
+            case 28 -> boundedIncrement(dice, key);
             case 0, 1 -> words("SET", key, value(dice));
             case 2, 3 ->
                 words(
@@ -86,6 +106,30 @@ final class StringFamily implements Family {
         };
     }
 
+    /** The second digest is that of the string {@code 1}. */
+    private static List<String> comparison(Dice dice) {
+        return dice.oneIn(2)
+                ? words(dice.word("IFEQ IFNE"), dice.pick("v", value(dice)))
+                : words(dice.word("IFDEQ IFDNE"), dice.word("0000000000000000 65CD25028f98f158"));
+    }
+
+    private static List<String> boundedIncrement(Dice dice, String key) {
+        boolean decimal = dice.oneIn(3);
+        Supplier<Object> number = () -> decimal
+                ? dice.word("0.5 -2.25 40 inf -inf")
+                : dice.pick(dice.between(-30, 30), dice.between(-30, 30), Long.MAX_VALUE, Long.MIN_VALUE);
+        return words(
+                "INCREX",
+                decimal ? DECIMAL_KEY : key,
+                dice.shuffled(
+                        decimal ? words("BYFLOAT", number.get()) : dice.maybe("BYINT", number.get()),
+                        dice.maybe("LBOUND", number.get()),
+                        dice.maybe("UBOUND", number.get()),
+                        dice.maybe("SATURATE"),
+                        dice.maybe(expiry(dice, "PERSIST")),
+                        dice.oneIn(4) ? "ENX" : null));
+    }
+
     private static Object value(Dice dice) {
         return dice.pick(
                 dice.between(-20, 20),
@@ -115,10 +159,19 @@ final class StringFamily implements Family {
     public boolean isPredictable(List<String> command) {
         boolean soon = command.stream().anyMatch(SETS_DEADLINE.asMatchPredicate())
                 && command.stream().anyMatch(word -> word.matches("[1-9]\\d{0,4}"));
-        boolean decimal = command.get(0).equals("INCRBYFLOAT") || command.contains(DECIMAL_KEY);
+        boolean decimal =
+                command.get(0).equals("INCRBYFLOAT") || command.contains("BYFLOAT") || command.contains(DECIMAL_KEY);
         boolean inexact =
                 command.indexOf(DECIMAL_KEY) != 1 || command.stream().anyMatch(word -> word.matches("1e400|-?\\d{19}"));
-        return !soon && !(decimal && inexact);
+        return !soon && !(decimal && inexact) && !isOddMsetex(command);
+    }
+
+    /** Redis announces the same deadline twice for a key that comes twice, and counts keys that it has set as expired. */
+    private static boolean isOddMsetex(List<String> command) {
+        return command.get(0).equals("MSETEX")
+                && command.size() > 4
+                && (command.get(2).equals(command.get(4))
+                        || PAST_TIME.matcher(String.join(" ", command)).find());
     }
 
     @Override

@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 
 /** All that a client can see of keys, in a form that is equal whenever the data is. */
 public final class Contents {
-    /** Of a stream: how its entries lie in nodes, and when a consumer last asked. A log has neither. */
-    private static final Pattern NOT_DATA =
-            Pattern.compile("(radix-tree-keys|radix-tree-nodes|seen-time|active-time), -?\\d+");
+    /** Of a stream: how its entries lie in nodes, when a consumer last asked, an estimate, and what only Redis 8 has. */
+    private static final Pattern NOT_DATA = Pattern.compile(
+            "(radix-tree-\\w+|seen-time|active-time|lag|idmp-\\w+|[ip]ids-\\w+|nacked-count), (-?\\d+|BULK), ");
 
     private Contents() {}
 

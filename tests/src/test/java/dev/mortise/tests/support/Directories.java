@@ -35,6 +35,20 @@ public final class Directories {
         return found.get(0);
     }
 
+    /** Copies what is in a directory into another. */
+    public static void copy(Path source, Path target) {
+        for (Path path : below(source)) {
+            Path copy = target.resolve(source.relativize(path));
+            Io.run(() -> {
+                if (Files.isDirectory(path)) {
+                    Files.createDirectory(copy);
+                } else {
+                    Files.write(copy, Files.readAllBytes(path));
+                }
+            });
+        }
+    }
+
     static void delete(Path directory) {
         below(directory).stream().sorted(Comparator.reverseOrder()).forEach(path -> Io.run(() -> Files.delete(path)));
         Io.run(() -> Files.delete(directory));

@@ -16,5 +16,7 @@ public final class Repository {
     public static final Path EXAMPLES_JAR =
             ROOT.resolve("examples/target/mortise-examples-" + System.getProperty("mortise.version") + ".jar");
 
+    public static final Path CORPUS = ROOT.resolve("tests/src/test/resources/corpus");
+
     private Repository() {}
 }

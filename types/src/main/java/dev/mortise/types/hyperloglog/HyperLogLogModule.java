@@ -5,12 +5,14 @@ import static dev.mortise.api.CommandFlag.FAST;
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
+import dev.mortise.api.CommandException;
 import dev.mortise.api.RedisModule;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
 import dev.mortise.types.string.StringEditor;
 import dev.mortise.types.string.StringModule;
 import dev.mortise.types.string.StringValue;
+import java.util.stream.IntStream;
 
 /** The commands that estimate how many distinct elements a string has been given. An instance serves one engine. */
 public final class HyperLogLogModule implements RedisModule {
@@ -39,6 +41,11 @@ public final class HyperLogLogModule implements RedisModule {
                 .event("pfadd")
                 .summary("Adds the elements of some HyperLogLogs to another.")
                 .run(this::merge);
+        sketches.write("PFDEBUG")
+                .syntax("<ENCODING|GETREG|TODENSE> key:key")
+                .event("")
+                .summary("Shows a HyperLogLog's form or its registers, or makes it dense.")
+                .run(this::debug);
     }
 
     private static void add(Call call) {
@@ -80,6 +87,33 @@ public final class HyperLogLogModule implements RedisModule {
         Registers union = union(call);
         new Sketch(call, key).raiseTo(union);
         call.reply().ok();
+    }
+
+    private void debug(Call call) {
+        Bytes action = call.args().next();
+        Bytes key = call.args().next();
+        Bytes value = StringModule.read(call, key);
+        if (value == null) {
+            throw new CommandException("ERR The specified key does not exist");
+        }
+        boolean wasDense = Header.isDense(Header.check(value));
+        if (action.is("ENCODING")) {
+            call.reply().status(wasDense ? "dense" : "sparse");
+            return;
+        }
+        if (!action.is("GETREG") && !action.is("TODENSE")) {
+            throw new CommandException("ERR Unknown PFDEBUG subcommand '" + action + "'");
+        }
+        Registers all = registers.clear().merge(value);
+        if (!wasDense) {
+            new Sketch(call, key).makeDense(all);
+        }
+        if (action.is("TODENSE")) {
+            call.reply().integer(!wasDense);
+        } else {
+            call.reply().array(Registers.COUNT);
+            IntStream.range(0, Registers.COUNT).forEach(register -> call.reply().integer(all.rank(register)));
+        }
     }
 
     /** Reads the remaining arguments as keys. */

@@ -104,7 +104,7 @@ final class Sketch {
         return string.note() instanceof Landmarks landmarks ? landmarks : null;
     }
 
-    private void makeDense(Registers registers) {
+    void makeDense(Registers registers) {
         Bytes header = string.bytes().slice(0, Header.LENGTH).copy();
         if (string.length() != Dense.LENGTH) {
             string.resize(0); // A string that grows from nothing gets no spare room.

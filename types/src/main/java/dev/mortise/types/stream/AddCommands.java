@@ -54,6 +54,8 @@ final class AddCommands {
                 wanted = NewId.parse(args.next());
             } else if (args.nextIs("NOMKSTREAM")) {
                 creates = false;
+            } else if (args.peek(0).is("IDMP") || args.peek(0).is("IDMPAUTO")) {
+                throw new CommandException("ERR Mortise does not have idempotent producers");
             } else if (!trim.readOption(args)) {
                 wanted = NewId.parse(args.next());
             }

@@ -4,6 +4,7 @@ import static dev.mortise.types.stream.StreamFormat.check;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.MalformedDataException;
+import dev.mortise.api.UnsupportedDataException;
 import dev.mortise.api.ValueReader;
 import dev.mortise.structures.LittleEndian;
 import dev.mortise.structures.RowTree;
@@ -76,10 +77,10 @@ final class StreamLoader {
         for (int left = in.readCount(); left > 0; left--) {
             consumer(group, unowned);
         }
-        check(
-                in.version() < StreamFormat.WITH_RELEASED_ENTRIES || in.readCount() == 0,
-                "the group " + name.quoted()
-                        + " has entries released by XNACK, which Mortise does not have; claim or acknowledge them first");
+        if (in.version() >= StreamFormat.WITH_RELEASED_ENTRIES && in.readCount() > 0) {
+            throw new UnsupportedDataException("the group " + name.quoted()
+                    + " has entries released by XNACK, which Mortise does not have; claim or acknowledge them first");
+        }
         check(unowned.size() == 0, "a pending entry has no consumer");
     }
 
@@ -107,9 +108,10 @@ final class StreamLoader {
         in.readUnsigned();
         for (int left = in.readCount(); left > 0; left--) {
             Bytes name = Bytes.wrap(in.readBytes());
-            check(
-                    in.readCount() == 0,
-                    "the producer " + name.quoted() + " has idempotency records, which Mortise does not have");
+            if (in.readCount() > 0) {
+                throw new UnsupportedDataException(
+                        "the producer " + name.quoted() + " has idempotency records, which Mortise does not have");
+            }
         }
         in.readUnsigned();
         in.readUnsigned();

@@ -12,6 +12,7 @@ public final class StreamModule implements RedisModule {
             .eventClass('t')
             .copy(StreamValue::copy)
             .rewrite(new StreamRewriter())
+            .olderLayouts(StreamFormat.WITH_COUNTERS, StreamFormat.FIRST)
             .redisCodec(
                     StreamFormat.WITH_ACTIVE_TIME,
                     StreamSaver::save,

@@ -25,9 +25,11 @@ final class StreamSaver {
         nodes.forEach(this::node);
         out.writeUnsigned(stream.entries.length());
         id(stream.lastId);
-        id(stream.entries.firstId(Entries.FORWARD));
-        id(stream.maxDeletedId);
-        out.writeUnsigned(stream.entriesAdded);
+        if (out.version() >= StreamFormat.WITH_COUNTERS) {
+            id(stream.entries.firstId(Entries.FORWARD));
+            id(stream.maxDeletedId);
+            out.writeUnsigned(stream.entriesAdded);
+        }
         out.writeUnsigned(stream.groups().size());
         stream.groups().forEach(this::group);
     }
@@ -71,7 +73,9 @@ final class StreamSaver {
     private void group(ConsumerGroup group) {
         out.writeBytes(group.name);
         id(group.lastDeliveredId);
-        out.writeSigned(group.entriesRead);
+        if (out.version() >= StreamFormat.WITH_COUNTERS) {
+            out.writeSigned(group.entriesRead);
+        }
         out.writeUnsigned(group.pendingCount());
         group.pendingFrom(StreamId.MIN, null).forEach(record -> {
             out.writeRaw(StreamFormat.pack(record.id()));
@@ -85,7 +89,9 @@ final class StreamSaver {
     private void consumer(GroupConsumer consumer) {
         out.writeBytes(consumer.name);
         time(consumer.seenTime);
-        time(consumer.activeTime);
+        if (out.version() >= StreamFormat.WITH_ACTIVE_TIME) {
+            time(consumer.activeTime);
+        }
         out.writeUnsigned(consumer.pendingIds.size());
         for (RowTree.Row row = consumer.pendingIds.ceiling(0, 0); row != null; row = row.neighbour(1)) {
             out.writeRaw(StreamFormat.pack(StreamId.of(row)));

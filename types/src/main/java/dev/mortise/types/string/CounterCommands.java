@@ -61,13 +61,15 @@ final class CounterCommands {
     }
 
     private static void add(Call call, Bytes key, long increment) {
+        StringValue value = call.keys().write(key, TYPE);
         long sum;
         try {
-            sum = Math.addExact(Numbers.parseLong(current(call, key)), increment);
-        } catch (ArithmeticException e) {
-            throw new CommandException("ERR increment or decrement would overflow");
+            sum = Math.addExact(value == null ? 0 : Numbers.parseLong(value.bytes()), increment);
+        } catch (ArithmeticException | CommandException e) {
+            call.keys().leaveUnchanged(key);
+            throw e instanceof CommandException ? e : new CommandException("ERR increment or decrement would overflow");
         }
-        call.keys().writeOrCreate(key, TYPE).set(Bytes.of(sum));
+        (value == null ? call.keys().writeOrCreate(key, TYPE) : value).set(Bytes.of(sum));
         call.reply().integer(sum);
     }
 

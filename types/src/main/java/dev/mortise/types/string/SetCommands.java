@@ -10,7 +10,10 @@ import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Expiry;
 import dev.mortise.api.Keys;
+import dev.mortise.api.Numbers;
 import dev.mortise.api.Registry;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Setting whole strings. */
 final class SetCommands {
@@ -22,7 +25,7 @@ final class SetCommands {
         registry.write("SET")
                 .key("key")
                 .string("value")
-                .syntax("[NX|XX] [GET] [" + Expiry.SYNTAX + "|KEEPTTL]")
+                .syntax("[NX|XX|" + Comparison.SYNTAX + "] [GET] [" + Expiry.SYNTAX + "|KEEPTTL]")
                 .summary("Sets a key to a string, whatever it held.")
                 .run(SetCommands::set);
         registry.write("SETNX")
@@ -58,6 +61,11 @@ final class SetCommands {
                 .syntax(PAIRS)
                 .summary("Sets several strings at once.")
                 .run(SetCommands::setAll);
+        registry.write("MSETEX")
+                .event("")
+                .syntax("numkeys:integer " + PAIRS + " [NX|XX] [" + Expiry.SYNTAX + "|KEEPTTL]")
+                .summary("Sets several strings at once, with a deadline.")
+                .run(SetCommands::setAllWithOptions);
         registry.write("MSETNX")
                 .event("set")
                 .syntax(PAIRS)
@@ -77,41 +85,37 @@ final class SetCommands {
     }
 
     private static void setWithOptions(Call call, Bytes key, Bytes value) {
-        Arguments args = call.args();
-        boolean ifAbsent = false;
-        boolean ifPresent = false;
-        boolean returnOld = false;
-        ExpiryOption expiry = new ExpiryOption("KEEPTTL");
-        while (args.hasNext()) {
-            if (!ifPresent && args.nextIs("NX")) {
-                ifAbsent = true;
-            } else if (!ifAbsent && args.nextIs("XX")) {
-                ifPresent = true;
-            } else if (args.nextIs("GET")) {
-                returnOld = true;
-            } else {
-                expiry.read(args);
-            }
-        }
-        long deadline = expiry.deadline(call);
-        if (returnOld) {
+        SetOptions options = SetOptions.read(call, true);
+        if (options.returnsOld()) {
             call.reply().bulk(read(call, key));
         }
-        boolean applies = !(ifAbsent || ifPresent) || call.keys().exists(key) == ifPresent;
+        boolean applies = options.admit(call, key);
         if (applies) {
-            store(
-                    call,
-                    key,
-                    value,
-                    expiry.hasAlternative()
-                            ? Math.max(Keys.NO_DEADLINE, call.keys().deadline(key))
-                            : deadline);
+            store(call, key, value, options.deadlineFor(call, key));
         }
-        if (!returnOld && applies) {
+        if (!options.returnsOld() && applies) {
             call.reply().ok();
-        } else if (!returnOld) {
+        } else if (!options.returnsOld()) {
             call.reply().nil();
         }
+    }
+
+    private static void setAllWithOptions(Call call) {
+        long count = Numbers.parseOr(call.args().next(), 0);
+        if (count < 1 || count > Integer.MAX_VALUE) {
+            throw new CommandException("ERR invalid numkeys value");
+        }
+        if (2 * count > call.args().remaining()) {
+            throw new CommandException("ERR wrong number of key-value pairs");
+        }
+        List<Bytes> pairs = call.args().next(2 * count);
+        SetOptions options = SetOptions.read(call, false);
+        boolean applies = IntStream.range(0, (int) count).allMatch(i -> options.admit(call, pairs.get(2 * i)));
+        for (int i = 0; applies && i < pairs.size(); i += 2) {
+            store(call, pairs.get(i), pairs.get(i + 1), options.deadlineFor(call, pairs.get(i)));
+            call.event(TYPE, "set", pairs.get(i)); // Redis announces it after the deadline here.
+        }
+        call.reply().integer(applies);
     }
 
     private static void setExpiring(Call call, Expiry form) {
@@ -121,7 +125,7 @@ final class SetCommands {
         call.reply().ok();
     }
 
-    private static void store(Call call, Bytes key, Bytes value, long deadline) {
+    static void store(Call call, Bytes key, Bytes value, long deadline) {
         call.keys().put(key, TYPE, StringValue.ofArgument(value), deadline);
         if (deadline == Keys.NO_DEADLINE) {
             call.logAs("SET", key, value);

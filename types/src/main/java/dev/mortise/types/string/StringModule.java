@@ -31,6 +31,8 @@ public final class StringModule implements RedisModule {
         SetCommands.register(strings);
         RangeCommands.register(strings);
         CounterCommands.register(strings);
+        BoundedIncrement.register(strings);
+        CompareCommands.register(strings);
         LcsCommand.register(strings);
     }
 

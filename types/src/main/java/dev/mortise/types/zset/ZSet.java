@@ -25,7 +25,7 @@ public final class ZSet implements ScoredElements {
         this(PackedScores.empty());
     }
 
-    private ZSet(ScoredMembers members) {
+    ZSet(ScoredMembers members) {
         this.members = members;
     }
 

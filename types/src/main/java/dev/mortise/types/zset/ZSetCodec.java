@@ -7,6 +7,7 @@ import dev.mortise.api.Numbers;
 import dev.mortise.api.Rewriter;
 import dev.mortise.api.ValueReader;
 import dev.mortise.api.ValueWriter;
+import dev.mortise.structures.ScoreTreeBuilder;
 import dev.mortise.types.collection.BatchedCommand;
 import dev.mortise.types.packed.PackedLists;
 import java.util.List;
@@ -19,6 +20,9 @@ final class ZSetCodec {
 
     static final int ZIPLIST = 12;
     static final int LISTPACK = 17;
+
+    /** So many members never fit the packed form. */
+    private static final int MIN_BUILT_IN_BULK = 2048;
 
     private ZSetCodec() {}
 
@@ -40,11 +44,39 @@ final class ZSetCodec {
     }
 
     private static ZSet fromEntries(ValueReader in) {
-        ZSet set = new ZSet();
-        for (int left = in.readCount(); left > 0; left--) {
-            add(set, Bytes.wrap(in.readBytes()), in.version() == TEXT_SCORES ? readTextScore(in) : in.readDouble());
+        int count = in.readCount();
+        if (count >= MIN_BUILT_IN_BULK) {
+            return inBulk(in, count);
+        }
+        return addEntries(new ZSet(), in, count);
+    }
+
+    /** Entries come highest first since Redis 4. From the first that does not, they are added one by one. */
+    private static ZSet inBulk(ValueReader in, int count) {
+        ScoreTreeBuilder tree = new ScoreTreeBuilder(member -> {
+            throw appearsTwice(member);
+        });
+        for (int left = count; left > 0; left--) {
+            Bytes member = Bytes.wrap(in.readBytes());
+            double score = readScore(in);
+            if (Double.isNaN(score) || !tree.add(member, score + 0.0)) {
+                ZSet set = new ZSet(tree.build());
+                add(set, member, score);
+                return addEntries(set, in, left - 1);
+            }
+        }
+        return new ZSet(tree.build());
+    }
+
+    private static ZSet addEntries(ZSet set, ValueReader in, int count) {
+        for (int left = count; left > 0; left--) {
+            add(set, Bytes.wrap(in.readBytes()), readScore(in));
         }
         return set;
+    }
+
+    private static double readScore(ValueReader in) {
+        return in.version() == TEXT_SCORES ? readTextScore(in) : in.readDouble();
     }
 
     private static double readTextScore(ValueReader in) {
@@ -87,8 +119,12 @@ final class ZSetCodec {
         }
 
         if (!Double.isNaN(set.put(member, score))) {
-            throw new MalformedDataException("the member " + member.quoted() + " appears twice");
+            throw appearsTwice(member);
         }
+    }
+
+    private static MalformedDataException appearsTwice(Bytes member) {
+        return new MalformedDataException("the member " + member.quoted() + " appears twice");
     }
 
     static void rewrite(Bytes key, ZSet set, Rewriter.Commands out) {

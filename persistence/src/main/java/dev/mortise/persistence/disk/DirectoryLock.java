@@ -1,4 +1,4 @@
-package dev.mortise.persistence;
+package dev.mortise.persistence.disk;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -10,7 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps a second server out of a data directory. The operating system releases it when the process dies. */
 final class DirectoryLock implements Closeable {
-    static final String FILE_NAME = "mortise.lock";
 
     /** Closing any descriptor of a file drops the process's lock on it, so this JVM must not even open one twice. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
@@ -26,7 +25,7 @@ final class DirectoryLock implements Closeable {
     }
 
     static DirectoryLock acquire(Path directory) throws IOException {
-        Path path = directory.toRealPath().resolve(FILE_NAME);
+        Path path = directory.toRealPath().resolve(Disk.LOCK_NAME);
         if (!HELD.add(path)) {
             throw inUse(directory);
         }
@@ -49,7 +48,7 @@ final class DirectoryLock implements Closeable {
 
     private static StorageException inUse(Path directory) {
         return new StorageException("the directory " + directory + " is in use by another Mortise, which holds "
-                + FILE_NAME + ". Stop that one, or choose another 'dir'");
+                + Disk.LOCK_NAME + ". Stop that one, or choose another 'dir'");
     }
 
     @Override

@@ -1,0 +1,26 @@
+package dev.mortise.engine;
+
+import dev.mortise.api.Bytes;
+import dev.mortise.api.MalformedDataException;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The source of some functions. Mortise keeps it for the servers that can run it.
+ *
+ * @param engine what runs it, such as {@code LUA}
+ */
+public record Library(Bytes name, String engine, Bytes code) {
+    private static final Pattern FIRST_LINE = Pattern.compile("#!(\\S+)[^\\n]*?\\s(?i:name)=[\"']?(\\w+)");
+
+    /** Reads the first line, which is like {@code #!lua name=cart}, or throws {@link MalformedDataException}. */
+    public static Library of(Bytes code) {
+        Matcher line =
+                FIRST_LINE.matcher(code.slice(0, Math.min(code.length(), 1024)).toString());
+        if (!line.lookingAt()) {
+            throw new MalformedDataException("the first line of a function library does not name it");
+        }
+        return new Library(Bytes.of(line.group(2)), line.group(1).toUpperCase(Locale.ROOT), code.copy());
+    }
+}
