@@ -79,6 +79,7 @@
                   <excludes>
                     <exclude>META-INF/**</exclude>
                     <exclude>dev/mortise/server/tools/**</exclude>
+                    <exclude>dev/mortise/server/Rehearsal.class</exclude>
                     <exclude>dev/mortise/server/Main.class</exclude>
                     <exclude>dev/mortise/server/Main$*.class</exclude>
                   </excludes>

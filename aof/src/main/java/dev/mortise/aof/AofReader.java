@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * {@code MULTI} to {@code EXEC}, are passed on only once they are there whole.
  */
 public final class AofReader {
-    private static final int CHUNK_SIZE = 256 * 1024;
+    private static final int CHUNK_SIZE = 64 * 1024;
     private static final int MAX_KEYS_NAMED = 5;
 
     private record Queued(Request command, long offset) {}

@@ -32,6 +32,11 @@ public interface ValueReader {
     /** Returns a new array. */
     byte[] readBytes();
 
+    /** As {@link #readBytes}, for bytes that the loader copies. Keeping the view would keep a much larger array alive. */
+    default Bytes readView() {
+        return Bytes.wrap(readBytes());
+    }
+
     /** Reads bytes that have no length before them. Only the layouts of Redis's own types have such fields. */
     byte[] readRaw(int length);
 

@@ -37,11 +37,11 @@ final class ActiveExpiry {
         long changesBefore = journal.changeCount();
         Consumer<RedisObject> expire =
                 object -> engine.expirer().settle(number, object, Database.hash(object.key()), now);
-        // The databases take turns, a page each, until all in a row have nothing due.
+        // The databases take turns, a zone each, until all in a row have nothing due.
         int idle = 0;
         while (idle < keyspace.databaseCount()) {
             number = (number + 1) % keyspace.databaseCount();
-            idle = keyspace.database(number).sweepNextPage(now, expire) ? 0 : idle + 1;
+            idle = keyspace.database(number).sweepNextZone(now, expire) ? 0 : idle + 1;
             if (idle == 0 && System.nanoTime() - start > SLICE_NANOS) {
                 break;
             }

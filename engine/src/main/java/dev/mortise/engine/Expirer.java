@@ -43,7 +43,7 @@ final class Expirer {
         Database database = engine.keyspace().database(number);
         ExpiringParts<T> parts = requireNonNull(type.expiringParts());
         Bytes key = object.key().copy();
-        database.beforeChange(object, hash);
+        database.beforeChange(object);
         SharedValue shared = database.shared(object);
         boolean copies = shared != null && shared.references() > 1;
         T stored = database.value(object, type, true);

@@ -215,7 +215,7 @@ public final class KeyAccess implements Keys {
         T value = database.value(object, type, true);
         SharedValue shared = database.shared(object);
         if (shared != null) {
-            database.beforeChange(object, hash);
+            database.beforeChange(object);
             if (shared.references() > 1) {
                 return new OpenValue<>(
                         key, hash, type, temporaries.add(type, engine.dumper().copy(type, value)), null, object);

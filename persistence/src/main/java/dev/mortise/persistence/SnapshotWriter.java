@@ -1,5 +1,7 @@
 package dev.mortise.persistence;
 
+import dev.mortise.persistence.disk.BackgroundOutput;
+import dev.mortise.rdb.ChecksumOutput;
 import dev.mortise.aof.AofBatch;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
@@ -39,11 +41,21 @@ final class SnapshotWriter {
         progress.expect(snapshot.sizes().stream().mapToLong(Snapshot.Size::keys).sum());
     }
 
-    void writeRdb(OutputStream out) {
+    void writeRdb(OutputStream out) throws IOException {
         writeRdb(out, RdbTarget.latest(dialect));
     }
 
-    void writeRdb(OutputStream out, RdbTarget target) {
+    /** This thread encodes and compresses, while another sums and writes. */
+    void writeRdb(OutputStream file, RdbTarget target) throws IOException {
+        ChecksumOutput summed = new ChecksumOutput(file);
+        try (BackgroundOutput out = new BackgroundOutput(summed)) {
+            encode(out, target);
+            out.flush();
+        }
+        summed.finish();
+    }
+
+    private void encode(OutputStream out, RdbTarget target) {
         Map<String, String> auxFields = new TreeMap<>(Map.of(
                 "ctime",
                 Long.toString(now.getEpochSecond()),

@@ -1,5 +1,6 @@
 package dev.mortise.rdb;
 
+import dev.mortise.api.Bytes;
 import dev.mortise.api.RdbDialect;
 import dev.mortise.api.ValueReader;
 
@@ -51,5 +52,10 @@ class PlainFields implements ValueReader {
     @Override
     public byte[] readBytes() {
         return in.readString();
+    }
+
+    @Override
+    public Bytes readView() {
+        return in.readView();
     }
 }

@@ -1,5 +1,8 @@
 package dev.mortise.rdb;
 
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.lang.invoke.MethodHandles;
 import dev.mortise.api.BulkLimit;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.MalformedDataException;
@@ -13,11 +16,15 @@ import java.io.UncheckedIOException;
  * refused before anything is allocated for it.
  */
 final class RdbInput {
-    private static final int BUFFER_SIZE = 256 * 1024;
+    private static final int BUFFER_SIZE = 64 * 1024;
+    
+
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final InputStream in;
     private final long size;
-    private final byte[] buffer;
+    /** Replaced rather than overwritten, so that views of it stay valid. */
+    private byte[] buffer = {};
     private long bufferOffset;
     private int at;
     private int limit;
@@ -28,7 +35,7 @@ final class RdbInput {
     RdbInput(InputStream in, long size) {
         this.in = in;
         this.size = size;
-        this.buffer = new byte[(int) Math.min(BUFFER_SIZE, size)];
+        
     }
 
     /** How many bytes have been read. */
@@ -53,6 +60,10 @@ final class RdbInput {
     }
 
     long readLittleEndian(int byteCount) {
+        if (byteCount == Long.BYTES && limit - at >= Long.BYTES) {
+            at += Long.BYTES;
+            return (long) LONGS.get(buffer, at - Long.BYTES);
+        }
         long value = 0;
         for (int i = 0; i < byteCount; i++) {
             value |= (long) readByte() << (8 * i);
@@ -78,7 +89,20 @@ final class RdbInput {
     }
 
     byte[] readString() {
+        return stringStartingWith(readByte());
+    }
+
+    /** As {@link #readString}, but a short one is not copied. */
+    Bytes readView() {
         int first = readByte();
+        if (first < Rdb.LENGTH_14_BITS && first <= limit - at) {
+            at += first;
+            return Bytes.wrap(buffer, at - first, first);
+        }
+        return Bytes.wrap(stringStartingWith(first));
+    }
+
+    private byte[] stringStartingWith(int first) {
         return switch (first) {
             case Rdb.STRING_INT8 -> Bytes.of((byte) readByte()).toArray();
             case Rdb.STRING_INT16 -> Bytes.of((short) readLittleEndian(2)).toArray();
@@ -130,7 +154,8 @@ final class RdbInput {
         bufferOffset += limit;
         at = 0;
         try {
-            limit = in.readNBytes(buffer, 0, (int) Math.min(buffer.length, remaining()));
+            buffer = new byte[(int) Math.min(BUFFER_SIZE, remaining())];
+            limit = in.readNBytes(buffer, 0, buffer.length);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

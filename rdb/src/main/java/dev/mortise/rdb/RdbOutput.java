@@ -8,7 +8,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the format's primitives, which are also the untagged fields of Redis's own types, and keeps the checksum. */
+/** Writes the format's primitives, which are also the untagged fields of Redis's own types. */
 final class RdbOutput implements ValueWriter {
     /** Redis's threshold. */
     private static final int MAX_UNCOMPRESSED_LENGTH = 20;
@@ -16,7 +16,7 @@ final class RdbOutput implements ValueWriter {
     private final OutputStream out;
     private final byte[] buffer;
     private int size;
-    private long checksum;
+    
     private @Nullable Lzf lzf;
     private int valueVersion;
 
@@ -111,20 +111,13 @@ final class RdbOutput implements ValueWriter {
         return lzf.compress(bytes);
     }
 
-    /** Appends the checksum of all that was written, and flushes. */
-    void finish() {
-        flush();
-        writeLittleEndian(checksum, 8);
-        flush();
-    }
-
-    private void flush() {
+    void flush() {
         emit(buffer, 0, size);
         size = 0;
     }
 
     private void emit(byte[] bytes, int offset, int length) {
-        checksum = Crc64.update(checksum, bytes, offset, length);
+        
         try {
             out.write(bytes, offset, length);
         } catch (IOException e) {

@@ -151,7 +151,7 @@ public final class RdbReader {
     }
 
     private void readKey(int typeByte) {
-        Bytes name = Bytes.wrap(in.readString());
+        Bytes name = in.readView();
         key = name;
         sink.key(new StoredKey(database, name, codec.read(typeByte, in), deadline), recordOffset);
         deadline = Keys.NO_DEADLINE;

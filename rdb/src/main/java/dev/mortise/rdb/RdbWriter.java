@@ -10,9 +10,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** Writes a snapshot file, key by key. A failure of the stream is an {@link java.io.UncheckedIOException}. */
+/** Writes a snapshot file, key by key, to a stream that leads to a {@link ChecksumOutput}. A failure of the stream is an {@link java.io.UncheckedIOException}. */
 public final class RdbWriter {
-    private static final int BUFFER_SIZE = 256 * 1024;
+    private static final int BUFFER_SIZE = 32 * 1024;
 
     private final RdbOutput out;
     private int database = -1;
@@ -69,10 +69,10 @@ public final class RdbWriter {
         ValueCodec.write(key.value(), typeByte, out);
     }
 
-    /** Ends the file with its checksum, and flushes it to the stream. */
+    /** Ends the file but for its checksum, and passes all on to the stream. */
     public void finish() {
         out.writeByte(Rdb.OP_END);
-        out.finish();
+        out.flush();
     }
 
     private void select(int databaseNumber) {

@@ -81,6 +81,11 @@ final class TaggedFields {
         }
 
         @Override
+        public Bytes readView() {
+            return Bytes.wrap(readBytes());
+        }
+
+        @Override
         public byte[] readBytes() {
             expect(STRING);
             return super.readBytes();

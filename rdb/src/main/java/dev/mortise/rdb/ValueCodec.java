@@ -45,8 +45,13 @@ public final class ValueCodec {
         out.writeByte(typeByte);
         write(value, typeByte, out);
         out.writeLittleEndian(Rdb.versionFor(typeByte, dialect), VERSION_LENGTH);
-        out.finish();
-        return bytes.toByteArray();
+        out.flush();
+        byte[] body = bytes.toByteArray();
+        return ByteBuffer.allocate(body.length + CHECKSUM_LENGTH)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(body)
+                .putLong(Crc64.update(0, body, 0, body.length))
+                .array();
     }
 
     /** Whether a payload ends in a known version and the right checksum. */

@@ -1,5 +1,6 @@
 package dev.mortise.rdb;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static dev.mortise.api.Keys.NO_DEADLINE;
 import static dev.mortise.rdb.Samples.CODEC;
 import static dev.mortise.rdb.Samples.assertMalformed;
@@ -157,11 +158,12 @@ class RdbFileTest {
 
     private static byte[] write(List<StoredKey> keys) {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
-        RdbWriter writer = new RdbWriter(
-                file, RdbTarget.latest(RdbDialect.REDIS), Set.of(), Map.of("redis-bits", "64"), List.of());
+        ChecksumOutput summed = new ChecksumOutput(file);
+        RdbWriter writer = new RdbWriter(summed, RdbTarget.latest(RdbDialect.REDIS), Set.of(), Map.of("redis-bits", "64"), List.of());
         writer.writeSizeHint(0, keys.size(), 0);
         keys.forEach(writer::write);
         writer.finish();
+        assertDoesNotThrow(summed::finish);
         return file.toByteArray();
     }
 

@@ -57,18 +57,21 @@ public final class Main implements Callable<Integer> {
     List<String> arguments = new ArrayList<>();
 
     public static void main(String[] args) {
+        System.exit(run(args));
+    }
+
+    static int run(String... args) {
         Tool tool = args.length == 0 ? null : Tool.named(args[0]);
         configureLogging(tool == null ? "System.out" : "System.err");
         if (tool != null) {
-            System.exit(
-                    new CommandLine(tool).setExpandAtFiles(false).execute(Arrays.copyOfRange(args, 1, args.length)));
+            return new CommandLine(tool).setExpandAtFiles(false).execute(Arrays.copyOfRange(args, 1, args.length));
         }
         CommandLine commandLine = new CommandLine(new Main())
                 .setUnmatchedOptionsArePositionalParams(true)
                 .setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false);
         commandLine.getCommandSpec().version("Mortise " + ServerInfo.VERSION);
-        System.exit(commandLine.execute(args));
+        return commandLine.execute(args);
     }
 
     @Override

@@ -6,24 +6,31 @@ import java.util.function.LongConsumer;
 /**
  * Hands out small blocks of large byte arrays, so that millions of records cost the collector next to nothing.
  *
- * <p>Each page serves one size class and keeps its own free list. A class's pages start small and grow with its use, up
- * to 512 KB, and a page is dropped as soon as it is empty and its class has other room. A block above 16 KB gets a page
+ * <p>Each page serves one size class and keeps its own free list. A class's pages start small and grow with its use, up to 4 MB, and a page is dropped as soon as it is empty and its class has other room. A block above 256 KB gets a page
  * of its own. An address is a positive number below 2^35: a page number and an offset.
  *
- * <p>The first byte of a free block is zero. An owner that never starts a block with zero can {@link #forEachBlock walk}
- * a page. Not thread-safe.
+ * <p>The first byte of a free block is zero. An owner that never starts a block with zero can {@link #walk} them. Not thread-safe.
  */
 public final class BlockArena {
     private static final int ALIGNMENT_BITS = 3;
-    private static final int OFFSET_BITS = 16;
+    private static final int OFFSET_BITS = 19;
+    private static final int ZONE_BITS = 16;
     private static final int MAX_PAGES = 1 << (HashIndex.VALUE_BITS - OFFSET_BITS);
     private static final int MIN_PAGE_SIZE = 1024;
 
-    /** Short of a power of two, so that the arrays' headers do not compete for the same cache sets. */
-    private static final int MAX_PAGE_SIZE = (1 << (OFFSET_BITS + ALIGNMENT_BITS)) - 320;
+    /** Pages fall this short of a power of two, so that the arrays' headers do not compete for the same cache sets. */
+    private static final int SHORTFALL = 320;
+
+    /** Below the size at which G1 gives an array a region of its own, and would waste the rest. */
+    private static final int MAX_GROWN_PAGE_SIZE = (512 << 10) - SHORTFALL;
+
+    /** It fills whole regions, so the collector never copies it. That copying is most of the pauses while data grows. */
+    private static final int FULL_PAGE_SIZE = (1 << (OFFSET_BITS + ALIGNMENT_BITS)) - SHORTFALL;
+
+    private static final int CAPACITY_FOR_FULL_PAGES = 3 * FULL_PAGE_SIZE;
 
     private static final int MAX_EVENLY_SPACED_SIZE = 256;
-    private static final int MAX_CLASS_SIZE = 16 * 1024;
+    private static final int MAX_CLASS_SIZE = 256 * 1024;
     private static final int CLASS_COUNT = sizeClass(MAX_CLASS_SIZE) + 1;
     private static final int NO_PAGE = 0;
     private static final int NO_BLOCK = -1;
@@ -152,19 +159,53 @@ public final class BlockArena {
         return ((int) address & ((1 << OFFSET_BITS) - 1)) << ALIGNMENT_BITS;
     }
 
-    public static int pageNumber(long address) {
+    /** A zone is up to 512 KB of one page. */
+    public static int zone(long address) {
+        return (int) (address >>> ZONE_BITS);
+    }
+
+    private static int pageNumber(long address) {
         return (int) (address >>> OFFSET_BITS);
     }
 
-    /** Visits the blocks of a page that do not start with zero. The visitor may free blocks, but not allocate. */
-    public void forEachBlock(int pageNumber, LongConsumer visitor) {
-        Page page = pages[pageNumber];
-        byte[] array = arrays[pageNumber];
-        for (int offset = 0; offset < page.neverUsedFrom; offset += page.blockSize) {
+    /** Visits the blocks of a zone that do not start with zero. The visitor may free blocks, but not allocate. */
+    public void forEachBlock(int zone, LongConsumer visitor) {
+        long start = (long) zone << ZONE_BITS;
+        visit(pageNumber(start), offset(start), offset(start) + (1 << (ZONE_BITS + ALIGNMENT_BITS)), visitor);
+    }
+
+    /** Visits the blocks that start in a range of a page, which may have had another size of block when the range was chosen. */
+    private void visit(int number, int from, long to, LongConsumer visitor) {
+        Page page = pages[number];
+        byte[] array = arrays[number];
+        int size = Math.max(1, page.blockSize);
+        for (int offset = (from + size - 1) / size * size; offset < Math.min(to, page.neverUsedFrom); offset += size) {
             if (array[offset] != 0) {
-                visitor.accept(address(pageNumber, offset));
+                visitor.accept(address(number, offset));
             }
         }
+    }
+
+    /**
+     * Visits the blocks that do not start with zero, in the order of their addresses from the cursor on, until it has passed about
+     * {@code count} small ones or as many bytes. Returns the address to go on from, or 0 at the end. Start at 0.
+     */
+    public long walk(long cursor, int count, LongConsumer visitor) {
+        long bytesLeft = (long) count * CACHE_LINE;
+        for (int number = pageNumber(cursor), from = offset(cursor); number < pageLimit; number++, from = 0) {
+            Page page = pages[number];
+            // A small block counts as a cache line.
+            long span = Math.max(1, bytesLeft / Math.max(page.blockSize, CACHE_LINE)) * page.blockSize;
+            visit(number, from, from + span, visitor);
+            if (from + span < page.neverUsedFrom) {
+                return address(number, (int) (from + span));
+            }
+            bytesLeft -= (long) Math.max(0, page.neverUsedFrom - from) * Math.max(1, CACHE_LINE / Math.max(1, page.blockSize));
+            if (bytesLeft <= 0) {
+                return address(number + 1, 0);
+            }
+        }
+        return 0;
     }
 
     /** Counts the dropped pages. Until it changes, an old address is still that of a block, whether free or not. */
@@ -189,7 +230,9 @@ public final class BlockArena {
     private int pageWithRoom(int blockSize) {
         int sizeClass = sizeClass(blockSize);
         if (firstPageWithRoom[sizeClass] == NO_PAGE) {
-            long size = Math.max(MIN_PAGE_SIZE, Math.min(MAX_PAGE_SIZE, classCapacity[sizeClass] / 8));
+            long size = classCapacity[sizeClass] >= CAPACITY_FOR_FULL_PAGES
+                    ? FULL_PAGE_SIZE
+                    : Math.max(MIN_PAGE_SIZE, Math.min(MAX_GROWN_PAGE_SIZE, classCapacity[sizeClass] / 8));
             int number = addPage(blockSize, Math.max(1, (int) size / blockSize));
             classCapacity[sizeClass] += arrays[number].length;
             link(number);

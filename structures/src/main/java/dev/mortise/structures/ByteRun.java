@@ -4,6 +4,9 @@ import dev.mortise.api.Bytes;
 
 /** The bytes of a packed structure. They start as a view of someone else's array, which the first change copies. */
 abstract class ByteRun {
+    /** Lets a small value be built without growing at each step. */
+    private static final int MIN_SPARE = 192;
+
     byte[] array;
     int start;
     int length;
@@ -38,9 +41,9 @@ abstract class ByteRun {
     final void splice(int at, int removed, int inserted) {
         int newLength = length - removed + inserted;
         byte[] target = array;
-        if (!owned || newLength > array.length || newLength < array.length / 2) {
+        if (!owned || newLength > array.length || newLength + MIN_SPARE < array.length / 2) {
             // One change to a view is the usual case, and needs no spare room.
-            target = new byte[owned ? newLength + newLength / 4 : newLength];
+            target = new byte[owned ? newLength + Math.max(MIN_SPARE, newLength / 4) : newLength];
             System.arraycopy(array, start, target, 0, at);
         }
         if (target != array || removed != inserted) {

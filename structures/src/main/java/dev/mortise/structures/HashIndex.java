@@ -283,10 +283,7 @@ public final class HashIndex {
         return tag(first) == tag(second);
     }
 
-    /** Whether a scan that has reached the cursor is done with this hash. */
-    public static boolean isPassed(int hash, long cursor) {
-        return tag(hash) < cursor;
-    }
+    
 
     /** Returns any value with the same chance, or {@link #NONE} if there is none. */
     public long random(RandomGenerator random) {

@@ -78,21 +78,37 @@ class BlockArenaTest {
     @Test
     void walkFindsExactlyTheLiveBlocksAndMayFreeThem() {
         allocateMany(5000);
-        allocate(20_000);
-        int[] pages = live.stream()
-                .mapToInt(block -> BlockArena.pageNumber(block.address))
+        allocate(300_000);
+        int[] zones = live.stream()
+                .mapToInt(block -> BlockArena.zone(block.address))
                 .distinct()
                 .toArray();
         keepOnly(3000);
         Set<Long> unvisited = live.stream().map(Block::address).collect(Collectors.toCollection(HashSet::new));
-        for (int page : pages) {
-            arena.forEachBlock(page, address -> {
+        for (int zone : zones) {
+            arena.forEachBlock(zone, address -> {
                 assertTrue(unvisited.remove(address));
                 arena.free(address);
             });
         }
         assertEquals(Set.of(), unvisited);
         assertEquals(0, arena.used());
+    }
+
+    @Test
+    void aWalkInStepsAndTheZonesEachFindEveryBlockOfFullPagesOnce() {
+        random.ints(150_000, 193, 209).forEach(this::allocate);
+        keepOnly(100_000);
+        List<Long> expected = live.stream().map(Block::address).sorted().toList();
+        List<Long> walked = new ArrayList<>();
+        long cursor = 0;
+        do {
+            cursor = arena.walk(cursor, 1 + random.nextInt(3000), walked::add);
+        } while (cursor != 0);
+        assertEquals(expected, walked);
+        walked.clear();
+        expected.stream().map(BlockArena::zone).distinct().forEach(zone -> arena.forEachBlock(zone, walked::add));
+        assertEquals(expected, walked);
     }
 
     @Test

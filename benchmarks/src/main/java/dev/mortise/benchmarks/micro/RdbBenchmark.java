@@ -1,5 +1,6 @@
 package dev.mortise.benchmarks.micro;
 
+import dev.mortise.rdb.ChecksumOutput;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
 import dev.mortise.api.RdbDialect;
@@ -41,7 +42,7 @@ public class RdbBenchmark extends Microbenchmark {
     private byte[] file = {};
 
     @Setup
-    public void save() {
+    public void save() throws IOException {
         for (int i = 0; i < KEYS; i++) {
             TypedValue<?> value = new TypedValue<>(StringModule.TYPE, StringValue.of(text(valueLength)));
             keys.add(new StoredKey(0, key(i), value, Keys.NO_DEADLINE));
@@ -52,11 +53,13 @@ public class RdbBenchmark extends Microbenchmark {
     }
 
     @Benchmark
-    public void write() {
+    public void write() throws IOException {
         out.reset();
-        RdbWriter writer = new RdbWriter(out, RdbTarget.latest(RdbDialect.REDIS), Set.of(), Map.of(), List.of());
+        ChecksumOutput summed = new ChecksumOutput(out);
+        RdbWriter writer = new RdbWriter(summed, RdbTarget.latest(RdbDialect.REDIS), Set.of(), Map.of(), List.of());
         keys.forEach(writer::write);
         writer.finish();
+        summed.finish();
     }
 
     @Benchmark

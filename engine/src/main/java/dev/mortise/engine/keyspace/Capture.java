@@ -1,14 +1,13 @@
 package dev.mortise.engine.keyspace;
 
-import dev.mortise.structures.HashIndex;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A snapshot's progress through one database.
  *
- * <p>The cursor moves through the hashes. Behind it, nothing is owed. Ahead of it, a key's old state is handed over
- * before its first change, and the record is marked, as new records are. The cursor skips marked records and clears the
- * mark, so each key of the cut appears once and no mark outlives the snapshot.
+ * <p>The cursor moves through the records' addresses, and so reads memory in order. Behind it, nothing is owed. Ahead of it, a
+ * key's old state is handed over before its first change, and every record that is written there is marked. The cursor skips marked
+ * records and clears the mark, so each key of the cut appears once and no mark outlives the snapshot.
  */
 final class Capture {
     private final Database database;
@@ -22,8 +21,8 @@ final class Capture {
         this.records = records;
     }
 
-    boolean isAhead(int hash) {
-        return !HashIndex.isPassed(hash, cursor);
+    boolean isAhead(long address) {
+        return address >= cursor;
     }
 
     void add(RedisObject object, @Nullable SharedValue shared) {
@@ -33,7 +32,7 @@ final class Capture {
     /** Moves over about {@code count} keys, and returns whether any are left. */
     boolean advance(int count) {
         boolean nothingToDo = records.isDiscarding() && database.isRetired();
-        cursor = nothingToDo ? 0 : database.scan(cursor, count, this::visit);
+        cursor = nothingToDo ? 0 : database.walk(cursor, count, this::visit);
         if (cursor == 0) {
             database.endCapture();
         }

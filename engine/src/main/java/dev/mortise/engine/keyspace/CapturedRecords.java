@@ -14,9 +14,13 @@ import org.jspecify.annotations.Nullable;
 /** Copies of records, on their way from under the lock to the thread that saves them. Objects are retained, not copied. */
 final class CapturedRecords {
     private static final int CHUNK_SIZE = 128 * 1024;
+    private static final int MAX_SPARE_CHUNKS = 4;
 
     private final ValueLedger ledger;
     private final ArrayDeque<Chunk> chunks = new ArrayDeque<>();
+    /** Used again, as each new one would bring the next collection, and its pause, closer. */
+    private final ArrayDeque<Chunk> spare = new ArrayDeque<>();
+
     private long bytes;
     private boolean discarding;
 
@@ -55,7 +59,7 @@ final class CapturedRecords {
         int size = Integer.BYTES + object.size();
         Chunk chunk = chunks.peekLast();
         if (chunk == null || chunk.bytes.length - chunk.size < size) {
-            chunk = new Chunk(Math.max(CHUNK_SIZE, size));
+            chunk = size > CHUNK_SIZE || spare.isEmpty() ? new Chunk(Math.max(CHUNK_SIZE, size)) : spare.pop();
             chunks.add(chunk);
         }
         if (shared != null) {
@@ -87,6 +91,11 @@ final class CapturedRecords {
         bytes -= chunk.size;
         chunk.objects.forEach(ledger::release);
         ledger.freeUnreferenced();
+        if (spare.size() < MAX_SPARE_CHUNKS && chunk.bytes.length == CHUNK_SIZE) {
+            chunk.objects.clear();
+            chunk.size = 0;
+            spare.push(chunk);
+        }
     }
 
     /** Drops what has been captured, and whatever comes later. */

@@ -105,7 +105,7 @@ public final class Database {
     public void store(@Nullable RedisObject old, Bytes key, int hash, Contents contents, long deadline, long now) {
         int size = RedisObject.size(key.length(), contents.payloadLength(), deadline != Keys.NO_DEADLINE);
         if (old != null) {
-            beforeChange(old, hash);
+            beforeChange(old);
         }
         // All that can run out of memory comes before anything is given up.
         boolean inPlace = old != null && BlockArena.blockSize(old.size()) == BlockArena.blockSize(size);
@@ -114,10 +114,10 @@ public final class Database {
         boolean keepsObject = shared != null && old != null && shared == shared(old);
         int handle = keepsObject ? requireNonNull(old).handle() : shared == null ? 0 : handles.add(shared);
         if (deadline != Keys.NO_DEADLINE) {
-            deadlines.add(BlockArena.pageNumber(address), deadline);
+            deadlines.add(BlockArena.zone(address), deadline);
         }
         if (contents.hasPartDeadlines()) {
-            deadlines.note(BlockArena.pageNumber(address), contents.partDeadline());
+            deadlines.note(BlockArena.zone(address), contents.partDeadline());
         }
         census.add(contents);
         if (old == null) {
@@ -130,7 +130,7 @@ public final class Database {
         if (!inPlace) {
             RedisObject.writeKey(page, offset, key);
         }
-        boolean captured = capture != null && capture.isAhead(hash);
+        boolean captured = capture != null && capture.isAhead(address);
         RedisObject.writeValue(page, offset, key.length(), contents, handle, deadline, captured, now);
         if (old != null && !inPlace) {
             index.replace(hash, old.address(), address);
@@ -151,7 +151,7 @@ public final class Database {
     }
 
     public void remove(RedisObject object, int hash) {
-        beforeChange(object, hash);
+        beforeChange(object);
         index.remove(hash, object.address());
         forget(object, false);
         arena.free(object.address());
@@ -169,8 +169,8 @@ public final class Database {
     }
 
     /** Every change to a key passes here first, a change inside its object included. */
-    public void beforeChange(RedisObject object, int hash) {
-        if (capture != null && !object.isCaptured() && capture.isAhead(hash)) {
+    public void beforeChange(RedisObject object) {
+        if (capture != null && !object.isCaptured() && capture.isAhead(object.address())) {
             capture.add(object, shared(object));
             object.setCaptured(true);
         }
@@ -217,22 +217,27 @@ public final class Database {
         return next;
     }
 
+    /** Visits records as {@link BlockArena#walk} does. One that moves between calls may be missed, or come twice. */
+    long walk(long cursor, int count, Consumer<RedisObject> visitor) {
+        return arena.walk(cursor, count, address -> visitor.accept(objectAt(address)));
+    }
+
     public @Nullable RedisObject random(RandomGenerator random) {
         return size() == 0 ? null : objectAt(index.random(random));
     }
 
     /**
-     * Passes the records of one page that have expired, or have expired parts, to the visitor, which must remove or replace them.
+     * Passes the records of one zone that have expired, or have expired parts, to the visitor, which must remove or replace them.
      *
-     * @return false if no page holds one
+     * @return false if no zone holds one
      */
-    public boolean sweepNextPage(long now, Consumer<RedisObject> due) {
-        int page = deadlines.takeDuePage(now);
-        if (page == Deadlines.NO_PAGE) {
+    public boolean sweepNextZone(long now, Consumer<RedisObject> due) {
+        int zone = deadlines.takeDueZone(now);
+        if (zone == Deadlines.NO_ZONE) {
             return false;
         }
         List<RedisObject> found = new ArrayList<>();
-        arena.forEachBlock(page, address -> {
+        arena.forEachBlock(zone, address -> {
             RedisObject object = objectAt(address);
             // As unsigned, no deadline is the latest.
             long next = Long.compareUnsigned(object.deadline(), nextPartDeadline(object)) < 0
@@ -241,7 +246,7 @@ public final class Database {
             if (next != Keys.NO_DEADLINE && next < now) {
                 found.add(object);
             } else if (next != Keys.NO_DEADLINE) {
-                deadlines.note(page, next);
+                deadlines.note(zone, next);
             }
         });
         found.forEach(due);

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * under the lock in short slices, and decoded outside it. See {@link Capture} for how a write keeps the old state.
  */
 public final class Snapshot implements AutoCloseable {
-    /** About a tenth of a millisecond under the lock. */
-    public static final int KEYS_PER_STEP = 4096;
+    /** They fit one chunk, and take less than a tenth of a millisecond under the lock. */
+    public static final int KEYS_PER_STEP = 1536;
 
     private final Keyspace keyspace;
     private final EngineLock lock;
@@ -75,7 +75,7 @@ public final class Snapshot implements AutoCloseable {
         }
     }
 
-    /** Passes about {@code count} keys to the sink, and returns whether to call again. */
+    /** Passes about {@code count} keys to the sink, which must not keep their bytes, and returns whether to call again. */
     public boolean step(int count, Consumer<StoredKey> sink) {
         boolean more = lock.callInBackground(() -> advance(count));
         if (current != null) {

@@ -101,8 +101,8 @@ final class HashCodec {
         hash.expect(count);
         for (int i = 0; i < count; i++) {
             long leading = deadlineLeads ? in.readUnsigned() : 0;
-            Bytes field = Bytes.wrap(in.readBytes());
-            add(hash, field, Bytes.wrap(in.readBytes()));
+            Bytes field = in.readView();
+            add(hash, field, in.readView());
             long trailing = deadlineTrails ? readTime(in) : NO_DEADLINE;
             if (leading != 0) {
                 addDeadline(hash, field, leading < 0 || base < 0 ? -1 : base + leading - 1);

@@ -41,7 +41,7 @@ final class ListCodec {
 
     private static List<Bytes> readNode(ValueReader in) {
         return switch (in.version()) {
-            case PLAIN -> List.of(Bytes.wrap(in.readBytes()));
+            case PLAIN -> List.of(in.readView());
             case LISTPACK_NODES -> readTaggedNode(in);
             default -> PackedLists.ziplist(in.readBytes());
         };

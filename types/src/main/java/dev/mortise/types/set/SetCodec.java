@@ -29,7 +29,7 @@ final class SetCodec {
         return switch (in.version()) {
             case INTSET -> of(PackedLists.intset(in.readBytes()));
             case LISTPACK -> of(PackedLists.listpack(in.readBytes()));
-            default -> of(in.readCount(), () -> Bytes.wrap(in.readBytes()));
+            default -> of(in.readCount(), () -> in.readView());
         };
     }
 

@@ -163,7 +163,9 @@ final class BoundedIncrement {
     private void store(Bytes value, long wanted) {
         long present = Math.max(Keys.NO_DEADLINE, call.keys().deadline(key));
         boolean keeps = expiry.hasDeadline() ? has("ENX") && present != Keys.NO_DEADLINE : !expiry.hasAlternative();
-        call.event(StringModule.TYPE, isDecimal() ? "incrbyfloat" : "incrby", key);
+        if (keeps || wanted == Keys.NO_DEADLINE || wanted > call.now()) {
+            call.event(StringModule.TYPE, isDecimal() ? "incrbyfloat" : "incrby", key);
+        }
         if (expiry.hasAlternative()) {
             call.keys().persist(key); // For its event.
         }

@@ -58,7 +58,7 @@ public final class StringValue {
         return adopt(bytes.toArray());
     }
 
-    /** An argument never changes, so it is copied only if it would keep a much larger array alive. A short one goes inline. */
+    /** An argument or a file's view never changes, so it is copied only if it would keep a much larger array alive. A short one goes inline. */
     static StringValue ofArgument(Bytes bytes) {
         boolean fillsItsArray = bytes.array().length - bytes.length() <= bytes.length() / 8;
         return bytes.length() <= Encoding.MAX_INLINE_LENGTH || fillsItsArray ? view(bytes) : of(bytes);
@@ -74,7 +74,7 @@ public final class StringValue {
         return value;
     }
 
-    static StringValue adopt(byte[] array) {
+    private static StringValue adopt(byte[] array) {
         return new StringValue(array, 0, array.length, true);
     }
 

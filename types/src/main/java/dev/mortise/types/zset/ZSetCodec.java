@@ -57,7 +57,7 @@ final class ZSetCodec {
             throw appearsTwice(member);
         });
         for (int left = count; left > 0; left--) {
-            Bytes member = Bytes.wrap(in.readBytes());
+            Bytes member = in.readView();
             double score = readScore(in);
             if (Double.isNaN(score) || !tree.add(member, score + 0.0)) {
                 ZSet set = new ZSet(tree.build());
@@ -70,7 +70,7 @@ final class ZSetCodec {
 
     private static ZSet addEntries(ZSet set, ValueReader in, int count) {
         for (int left = count; left > 0; left--) {
-            add(set, Bytes.wrap(in.readBytes()), readScore(in));
+            add(set, in.readView(), readScore(in));
         }
         return set;
     }

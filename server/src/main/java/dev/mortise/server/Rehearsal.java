@@ -1,0 +1,26 @@
+package dev.mortise.server;
+
+import java.nio.file.Path;
+import java.net.Socket;
+import java.io.IOException;
+import dev.mortise.Mortise;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+/** Starts a server, talks to it and stops it, so that the launcher can archive the classes that this takes. */
+final class Rehearsal {
+    private Rehearsal() {}
+
+    /** Takes a directory for the server's files. */
+    public static void main(String[] args) throws IOException {
+        Main.run("--version");
+        for (int start = 0; start < 2; start++) {
+            try (Mortise server = Mortise.builder().directory(Path.of(args[0])).port(0).start();
+                    Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+                socket.getOutputStream().write("SET k v\r\nHSET h f v\r\nZADD z 1 m\r\nINFO\r\nBGREWRITEAOF\r\nSAVE\r\nQUIT\r\n".getBytes(US_ASCII));
+                socket.getInputStream().transferTo(OutputStream.nullOutputStream());
+            }
+        }
+    }
+}
