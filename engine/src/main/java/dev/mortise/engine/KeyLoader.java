@@ -1,5 +1,9 @@
 package dev.mortise.engine;
 
+import java.util.Queue;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.mortise.engine.keyspace.StagedRecords;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
 import dev.mortise.api.MalformedDataException;
@@ -12,21 +16,16 @@ import dev.mortise.engine.keyspace.ValueLedger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Fills an engine with the keys of a snapshot. One thread may prepare keys while another adds earlier ones. */
+/** Fills an engine with the keys of a snapshot. One thread may collect a group of keys while another stores earlier ones. */
 public final class KeyLoader {
-    /** Enough to overlap the cache misses, and few enough that the slots are still cached when their keys go in. */
-    private static final int KEYS_PER_PREFETCH = 128;
-
     private final Engine engine;
     private final Keyspace keyspace;
     private final boolean keepsExpired;
     private final long startTime;
-    private final int[] hashes = new int[KEYS_PER_PREFETCH];
-    private final long[] scratch = new long[KEYS_PER_PREFETCH];
-    private volatile long expiredCount;
-
-    /** A key that is ready to be stored, and its place in the file. */
-    public record Key(int database, Bytes name, int hash, Contents contents, long deadline, long offset) {}
+    private final Queue<StagedRecords> spare = new ConcurrentLinkedQueue<>();
+    private StagedRecords group = new StagedRecords();
+    private int groupDatabase;
+    private long expiredCount;
 
     /** The base of a log keeps its expired keys, since later commands may still need them. */
     public KeyLoader(Engine engine, boolean keepsExpired) {
@@ -36,9 +35,13 @@ public final class KeyLoader {
         this.startTime = engine.clock().millis();
     }
 
-    /** Does all for a key that needs no lock. Returns null if there is nothing to store. */
-    @SuppressWarnings("NonAtomicVolatileUpdate") // One thread prepares.
-    public @Nullable Key prepare(StoredKey stored, long offset) {
+    /** Whether a key can be added before {@link #takeGroup}. */
+    public boolean groupTakes(StoredKey stored) {
+        return !group.isFull() && stored.database() == groupDatabase;
+    }
+
+    /** Does all for a key that needs no lock. */
+    public void add(StoredKey stored, long offset) {
         if (stored.database() >= keyspace.databaseCount()) {
             throw new UnsupportedDataException("it is in database " + stored.database()
                     + ", and the setting 'databases' is " + keyspace.databaseCount());
@@ -47,16 +50,10 @@ public final class KeyLoader {
         if (expired || stored.value().isEmpty()) {
             expiredCount += expired ? 1 : 0;
             ValueLedger.free(stored.value());
-            return null;
+            return;
         }
-        Bytes name = stored.key();
-        return new Key(
-                stored.database(),
-                name,
-                Database.hash(name),
-                keyspace.encode(stored.value()),
-                stored.deadline(),
-                offset);
+        groupDatabase = stored.database();
+        group.add(stored.key(), keyspace.encode(stored.value()), stored.deadline(), startTime, offset);
     }
 
     /** Sizes a database for keys that are about to come. */
@@ -66,32 +63,17 @@ public final class KeyLoader {
         }
     }
 
-    /** Stores keys, or throws {@link MalformedDataException} with the offset of one that is there already. */
-    public void add(List<Key> keys) {
-        engine.lock().runInBackground(() -> {
-            for (int from = 0; from < keys.size(); from += KEYS_PER_PREFETCH) {
-                add(keys, from, Math.min(KEYS_PER_PREFETCH, keys.size() - from));
-            }
-        });
-    }
-
-    private void add(List<Key> keys, int from, int count) {
-        for (int i = 0; i < count; i++) {
-            hashes[i] = keys.get(from + i).hash;
-        }
-        engine.lookahead().sink += keyspace.database(keys.get(from).database).prefetchSlots(hashes, scratch, count);
-        for (int i = 0; i < count; i++) {
-            store(keys.get(from + i));
-        }
-    }
-
-    private void store(Key key) {
-        Database database = keyspace.database(key.database);
-        if (database.find(key.name, key.hash) != null) {
-            throw new MalformedDataException(
-                    "at offset " + key.offset + ", key " + key.name.quoted() + ": the key appears twice");
-        }
-        database.store(null, key.name, key.hash, key.contents, key.deadline, startTime);
+    /** Returns what stores the keys added so far, or throws {@link MalformedDataException} for one that is there already. */
+    public Runnable takeGroup() {
+        StagedRecords taken = group;
+        int database = groupDatabase;
+        group = Objects.requireNonNullElseGet(spare.poll(), StagedRecords::new);
+        return () -> {
+            engine.lock().runInBackground(() -> taken.moveTo(keyspace.database(database), startTime, (key, offset) -> {
+                throw new MalformedDataException("at offset " + offset + ", key " + key.quoted() + ": the key appears twice");
+            }));
+            spare.add(taken);
+        };
     }
 
     /** How many keys were left out as their deadline had passed. */

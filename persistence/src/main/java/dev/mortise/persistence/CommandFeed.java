@@ -19,7 +19,7 @@ final class CommandFeed extends Feed implements ObjLongConsumer<Request> {
     private long[] offsets = new long[Batch.MAX_REQUESTS];
 
     CommandFeed(Replayer replayer, LongConsumer progress) {
-        super(BATCHES_PER_GROUP, progress);
+        super(progress);
         this.replayer = replayer;
     }
 
@@ -30,7 +30,7 @@ final class CommandFeed extends Feed implements ObjLongConsumer<Request> {
         if (requests.size() == Batch.MAX_REQUESTS) {
             endBatch();
         }
-        added(batches.size(), offset);
+        reach(offset, batches.size() == BATCHES_PER_GROUP);
     }
 
     private void endBatch() {

@@ -14,7 +14,7 @@ abstract class Feed implements AutoCloseable {
 
     private final Stage stage = new Stage("loading", DEPTH);
     private final LongConsumer progress;
-    private final int maxGroupSize;
+    
     private long groupOffset;
 
     /** Reads a file, and returns an offset in it. */
@@ -23,8 +23,7 @@ abstract class Feed implements AutoCloseable {
         long run() throws IOException;
     }
 
-    Feed(int maxGroupSize, LongConsumer progress) {
-        this.maxGroupSize = maxGroupSize;
+    Feed(LongConsumer progress) {
         this.progress = progress;
     }
 
@@ -41,9 +40,9 @@ abstract class Feed implements AutoCloseable {
         }
     }
 
-    /** Call it when the group has got an item. */
-    final void added(int groupSize, long offset) {
-        if (groupSize == maxGroupSize || offset - groupOffset > MAX_GROUP_BYTES) {
+    /** Call it for each item, with whether the group must end there. */
+    final void reach(long offset, boolean endsGroup) {
+        if (endsGroup || offset - groupOffset > MAX_GROUP_BYTES) {
             groupOffset = offset;
             try {
                 handOver();

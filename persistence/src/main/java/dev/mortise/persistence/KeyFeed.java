@@ -13,25 +13,22 @@ import java.util.function.LongConsumer;
 
 /** Takes what a snapshot holds into an engine. */
 final class KeyFeed extends Feed implements RdbReader.Sink {
-    private static final int GROUP_SIZE = 1024;
+    
 
     private final Engine engine;
     private final KeyLoader loader;
-    private List<KeyLoader.Key> group = new ArrayList<>();
+    
 
     KeyFeed(Engine engine, KeyLoader loader, LongConsumer progress) {
-        super(GROUP_SIZE, progress);
+        super(progress);
         this.engine = engine;
         this.loader = loader;
     }
 
     @Override
     public void key(StoredKey stored, long offset) {
-        KeyLoader.Key key = loader.prepare(stored, offset);
-        if (key != null) {
-            group.add(key);
-        }
-        added(group.size(), offset);
+        reach(offset, !loader.groupTakes(stored));
+        loader.add(stored, offset);
     }
 
     @Override
@@ -47,8 +44,6 @@ final class KeyFeed extends Feed implements RdbReader.Sink {
 
     @Override
     Stage.Task takeGroup() {
-        List<KeyLoader.Key> taken = group;
-        group = new ArrayList<>(taken.size());
-        return () -> loader.add(taken);
+        return loader.takeGroup()::run;
     }
 }

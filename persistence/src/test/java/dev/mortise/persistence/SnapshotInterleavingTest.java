@@ -86,7 +86,8 @@ class SnapshotInterleavingTest {
             } while (snapshot.step(1 + random.nextInt(2 + keyCount / 50), key -> {
                 runCommands(random.nextInt(8) == 0 ? 1 : 0); // The sink runs outside the lock.
                 TypedValue<?> copy = codec.restore(Bytes.wrap(ValueCodec.dump(key.value(), RdbDialect.REDIS)));
-                loader.add(List.of(loader.prepare(new StoredKey(key.database(), key.key(), copy, key.deadline()), 0)));
+                loader.add(new StoredKey(key.database(), key.key(), copy, key.deadline()), 0);
+                loader.takeGroup().run();
             }));
         }
         assertEquals(atCut, restored.state());

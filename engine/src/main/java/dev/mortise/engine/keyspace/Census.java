@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 final class Census {
     private long[] counts = {};
 
-    void add(Contents contents) {
-        int slot = slot(contents.typeTag(), contents.hasPartDeadlines());
+    void add(int typeTag, boolean hasPartDeadlines) {
+        int slot = slot(typeTag, hasPartDeadlines);
         if (slot >= counts.length) {
             counts = Arrays.copyOf(counts, slot + 1);
         }

@@ -87,8 +87,26 @@ public final class Database {
     }
 
     /** As {@link #prefetch}, for keys that are about to be created. */
-    public long prefetchSlots(int[] hashes, long[] scratch, int count) {
+    long prefetchSlots(int[] hashes, long[] scratch, int count) {
         return index.touchAll(hashes, scratch, count);
+    }
+
+    boolean mayHave(int hash) {
+        return index.find(hash, 0) != HashIndex.NONE;
+    }
+
+    /**
+     * Creates a key from an inline record without deadlines of parts, while no snapshot runs. The caller must {@link
+     * #reportMemory} afterwards.
+     */
+    void addCopy(RedisObject record, int hash) {
+        long address = arena.allocate(record.size());
+        record.copyTo(arena.array(address), BlockArena.offset(address));
+        if (record.hasDeadline()) {
+            deadlines.add(BlockArena.zone(address), record.deadline());
+        }
+        census.add(record.typeTag(), false);
+        index.add(hash, address);
     }
 
     /** Sizes an empty database for this many keys. */
@@ -119,7 +137,7 @@ public final class Database {
         if (contents.hasPartDeadlines()) {
             deadlines.note(BlockArena.zone(address), contents.partDeadline());
         }
-        census.add(contents);
+        census.add(contents.typeTag(), contents.hasPartDeadlines());
         if (old == null) {
             index.add(hash, address);
         } else {
@@ -142,7 +160,7 @@ public final class Database {
         ledger.notePeak();
     }
 
-    private void reportMemory() {
+    void reportMemory() {
         long capacity = retired ? 0 : arena.capacity() + index.memory();
         long use = retired ? 0 : arena.used() + index.memory();
         ledger.addTableMemory(capacity - reportedCapacity, use - reportedUse);

@@ -28,6 +28,7 @@ public final class ValueLedger {
     void addTableMemory(long capacity, long used) {
         tableCapacity += capacity;
         tableMemory += used;
+        notePeak();
     }
 
     /** Ends a command that may need memory if the data has reached its share of the heap. */
