@@ -23,6 +23,7 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Old on purpose: it brings the Netty 4.1 that a host may have. -->
     <dependency>
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>

@@ -34,7 +34,7 @@
     <dependency>
       <groupId>org.springframework.data</groupId>
       <artifactId>spring-data-redis</artifactId>
-      <version>4.2.0</version>
+      <version>4.2.1</version>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -26,7 +26,7 @@
   <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
-      <version>0.31.0</version>
+      <version>0.32.0</version>
     </dependency>
   </dependencies>
 </project>

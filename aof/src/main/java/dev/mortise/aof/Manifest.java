@@ -93,7 +93,7 @@ public record Manifest(@Nullable Part base, List<Part> increments, List<Part> hi
         if (Set.of("", ".", "..").contains(name) || name.chars().anyMatch(c -> c == '/' || c == '\\' || c == 0)) {
             throw new IllegalArgumentException("a file's name must not be empty or a path");
         }
-        if (type.equals("i") && !ofType.isEmpty() && ofType.get(ofType.size() - 1).sequence >= sequence) {
+        if (type.equals("i") && !ofType.isEmpty() && ofType.getLast().sequence >= sequence) {
             throw new IllegalArgumentException("the increments are out of order");
         }
         ofType.add(new Part(name, sequence, Numbers.parseOr(Bytes.of(fields.getOrDefault("size", "")), Part.ANY_SIZE)));
@@ -112,7 +112,7 @@ public record Manifest(@Nullable Part base, List<Part> increments, List<Part> hi
 
     /** Names the increment that would follow this one's. */
     public Part nextIncrement() {
-        long sequence = increments.isEmpty() ? 1 : increments.get(increments.size() - 1).sequence + 1;
+        long sequence = increments.isEmpty() ? 1 : increments.getLast().sequence + 1;
         return new Part(PREFIX + "." + sequence + ".incr.aof", sequence);
     }
 

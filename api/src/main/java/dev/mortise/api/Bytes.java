@@ -98,6 +98,7 @@ public final class Bytes implements Comparable<Bytes> {
      * As {@link System#arraycopy} between two arrays. For a few bytes it is faster: the JVM's wide vector moves would also
      * fetch the cache line after them.
      */
+    @SuppressWarnings("ReferenceEquality")
     public static void copy(byte[] source, int from, byte[] target, int at, int length) {
         if (length < Long.BYTES || length > 4 * Long.BYTES || source == target) {
             System.arraycopy(source, from, target, at, length);

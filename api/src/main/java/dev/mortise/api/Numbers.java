@@ -21,12 +21,6 @@ public final class Numbers {
     /** Redis's limit on the text of a floating-point number. It also bounds the time that parsing takes. */
     private static final int MAX_FLOAT_LENGTH = 5 * 1024 - 1;
 
-    /** No two decimals of at most this many digits read as the same normal double. */
-    private static final int DISTINCT_DIGITS = 15;
-
-    /** The nearest decimal of this many digits always reads back. */
-    private static final int SUFFICIENT_DIGITS = 17;
-
     private static final int LONG_DOUBLE_MAX_EXPONENT = 4932;
     private static final int LONG_DOUBLE_MIN_EXPONENT = -4951;
     private static final BigDecimal LONG_DOUBLE_MAX = new BigDecimal("1.18973149535723176502e4932");
@@ -210,25 +204,11 @@ public final class Numbers {
         return decimal.movePointLeft(exponent).toPlainString() + (exponent < 0 ? "e-" : "e+") + Math.abs(exponent);
     }
 
-    /** Java's digits always read back, but before JDK 19 they may be more than needed, or not the nearest. */
+    /** Java's digits are the shortest that read back, except that it prefers two to one, as in 4.9E-324. */
     private static BigDecimal shortestDecimal(double value) {
-        boolean normal = Math.abs(value) >= Double.MIN_NORMAL;
-        BigDecimal javaDigits = BigDecimal.valueOf(value).stripTrailingZeros();
-        if (normal && javaDigits.precision() <= DISTINCT_DIGITS) {
-            return javaDigits;
-        }
-        // Twice as much rounds to a power of two from above as from below, so there the farther decimal may be the one.
-        boolean powerOfTwo = Math.abs(value) == Math.scalb(1.0, Math.getExponent(value));
-        BigDecimal exact = new BigDecimal(value);
-        for (int digits = normal ? DISTINCT_DIGITS : 1; ; digits++) {
-            BigDecimal candidate = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
-            if (powerOfTwo && candidate.doubleValue() != value) {
-                candidate = exact.round(new MathContext(digits, RoundingMode.UP));
-            }
-            if (digits == SUFFICIENT_DIGITS || candidate.doubleValue() == value) {
-                return candidate.stripTrailingZeros();
-            }
-        }
+        BigDecimal digits = BigDecimal.valueOf(value).stripTrailingZeros();
+        BigDecimal oneDigit = digits.precision() == 2 ? digits.round(new MathContext(1)) : digits;
+        return oneDigit.doubleValue() == value ? oneDigit : digits;
     }
 
     /**

@@ -94,6 +94,7 @@ final class BatchKeys {
     }
 
     /** Returns a key's entry, or {@link #UNKNOWN}. {@code array} is the running request's. */
+    @SuppressWarnings("ReferenceEquality")
     int entryOf(Bytes key, byte[] array) {
         if (key.array() == array && current < end) {
             long place = place(key.offset(), key.length());

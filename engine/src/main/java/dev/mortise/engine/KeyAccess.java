@@ -68,6 +68,7 @@ public final class KeyAccess implements Keys {
         this.time = engine.clock().millis();
     }
 
+    @SuppressWarnings("ReferenceEquality")
     void start(boolean mayWrite, Request request) {
         if (requestArray != request.array()) { // Storing a reference costs more than comparing it.
             requestArray = request.array();
@@ -254,6 +255,7 @@ public final class KeyAccess implements Keys {
         temporaries.freeAll();
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private @Nullable SharedValue holderOf(Object value) {
         for (int i = lent.size() - 1; i >= 0; i--) {
             if (lent.get(i).typed().value() == value) {

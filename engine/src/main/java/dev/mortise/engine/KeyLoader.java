@@ -1,20 +1,15 @@
 package dev.mortise.engine;
 
-import java.util.Queue;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import dev.mortise.engine.keyspace.StagedRecords;
-import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
 import dev.mortise.api.MalformedDataException;
 import dev.mortise.api.UnsupportedDataException;
 import dev.mortise.api.spi.StoredKey;
-import dev.mortise.engine.keyspace.Contents;
-import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.Keyspace;
+import dev.mortise.engine.keyspace.StagedRecords;
 import dev.mortise.engine.keyspace.ValueLedger;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Fills an engine with the keys of a snapshot. One thread may collect a group of keys while another stores earlier ones. */
 public final class KeyLoader {
@@ -69,9 +64,11 @@ public final class KeyLoader {
         int database = groupDatabase;
         group = Objects.requireNonNullElseGet(spare.poll(), StagedRecords::new);
         return () -> {
-            engine.lock().runInBackground(() -> taken.moveTo(keyspace.database(database), startTime, (key, offset) -> {
-                throw new MalformedDataException("at offset " + offset + ", key " + key.quoted() + ": the key appears twice");
-            }));
+            engine.lock()
+                    .runInBackground(() -> taken.moveTo(keyspace.database(database), startTime, (key, offset) -> {
+                        throw new MalformedDataException(
+                                "at offset " + offset + ", key " + key.quoted() + ": the key appears twice");
+                    }));
             spare.add(taken);
         };
     }

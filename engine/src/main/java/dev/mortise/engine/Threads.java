@@ -10,11 +10,7 @@ public final class Threads {
 
     /** Daemons, so that a host which forgets to close an engine can still exit. */
     public static ThreadFactory named(String job) {
-        return task -> {
-            Thread thread = new Thread(task, "mortise-" + job);
-            thread.setDaemon(true);
-            return thread;
-        };
+        return Thread.ofPlatform().name("mortise-" + job).daemon().factory();
     }
 
     /** Waits for the running tasks without interrupting them, even if the caller is interrupted. */

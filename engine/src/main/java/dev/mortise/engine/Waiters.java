@@ -133,6 +133,7 @@ public final class Waiters {
     }
 
     /** As {@link #unblock}, for the one command that will give this reply. */
+    @SuppressWarnings("ReferenceEquality")
     void unblock(long sessionId, Future<LateReply> reply, String error) {
         List.copyOf(bySession.getOrDefault(sessionId, Set.of())).stream()
                 .filter(waiter -> waiter.reply == reply)

@@ -14,7 +14,7 @@ abstract class Feed implements AutoCloseable {
 
     private final Stage stage = new Stage("loading", DEPTH);
     private final LongConsumer progress;
-    
+
     private long groupOffset;
 
     /** Reads a file, and returns an offset in it. */

@@ -33,7 +33,7 @@ final class JobHistory {
         failure = cause;
         failuresInARow++;
         failedAtMillis = now;
-        retryMillis = Math.min(LAST_RETRY_MILLIS, Math.max(FIRST_RETRY_MILLIS, 2 * retryMillis));
+        retryMillis = Math.clamp(2 * retryMillis, FIRST_RETRY_MILLIS, LAST_RETRY_MILLIS);
     }
 
     void ended(Progress progress) {

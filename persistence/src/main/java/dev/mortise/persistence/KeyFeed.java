@@ -7,17 +7,13 @@ import dev.mortise.engine.KeyLoader;
 import dev.mortise.engine.Library;
 import dev.mortise.persistence.disk.Stage;
 import dev.mortise.rdb.RdbReader;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.LongConsumer;
 
 /** Takes what a snapshot holds into an engine. */
 final class KeyFeed extends Feed implements RdbReader.Sink {
-    
 
     private final Engine engine;
     private final KeyLoader loader;
-    
 
     KeyFeed(Engine engine, KeyLoader loader, LongConsumer progress) {
         super(progress);

@@ -119,7 +119,7 @@ final class LogDirectory {
         files.syncParent(manifestFile); // The manifest that was read may be newer than a power cut would leave.
         deleteHistory();
         List<Manifest.Part> increments = manifest.increments();
-        return increments.isEmpty() ? addIncrement() : open(increments.get(increments.size() - 1));
+        return increments.isEmpty() ? addIncrement() : open(increments.getLast());
     }
 
     LogFile addIncrement() throws IOException {

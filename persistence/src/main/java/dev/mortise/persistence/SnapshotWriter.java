@@ -1,7 +1,5 @@
 package dev.mortise.persistence;
 
-import dev.mortise.persistence.disk.BackgroundOutput;
-import dev.mortise.rdb.ChecksumOutput;
 import dev.mortise.aof.AofBatch;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
@@ -11,7 +9,9 @@ import dev.mortise.api.spi.Request;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.keyspace.Snapshot;
+import dev.mortise.persistence.disk.BackgroundOutput;
 import dev.mortise.persistence.disk.StorageException;
+import dev.mortise.rdb.ChecksumOutput;
 import dev.mortise.rdb.RdbTarget;
 import dev.mortise.rdb.RdbWriter;
 import dev.mortise.rdb.ValueCodec;

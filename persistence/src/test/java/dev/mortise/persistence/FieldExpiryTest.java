@@ -55,7 +55,7 @@ class FieldExpiryTest {
         for (int i = 0; i < size; i += 3) {
             live.call("HPEXPIRE", "hash", 5, "FIELDS", 1, "field" + i);
         }
-        live.now += 6;
+        live.advance(6);
         live.engine.expireKeys();
         assertEquals(Map.of(), live.state());
     }

@@ -23,7 +23,7 @@ class FullDiskTest {
     private final TestEngine server = new TestEngine(Map.of("dir", "/data", "save", ""));
 
     @AutoClose
-    private final Persistence persistence = server.open(disk);
+    final Persistence persistence = server.open(disk);
 
     private String error(Object... words) {
         return assertInstanceOf(CommandException.class, server.call(words)).getMessage();

@@ -154,7 +154,7 @@ final class Lifetime {
     /** The test's time limit ends a wait in vain. */
     private void until(BooleanSupplier done) {
         while (!done.getAsBoolean()) {
-            server.now += 60_000; // Past any wait before a retry.
+            server.advance(60_000); // Past any wait before a retry.
             LockSupport.parkNanos(2_000_000);
             assertFalse(Thread.currentThread().isInterrupted());
         }

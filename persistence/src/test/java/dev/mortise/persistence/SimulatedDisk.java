@@ -37,7 +37,7 @@ final class SimulatedDisk implements Disk {
         boolean syncHasFailed;
 
         byte[] bytes() {
-            return versions.get(versions.size() - 1);
+            return versions.getLast();
         }
     }
 
@@ -82,7 +82,7 @@ final class SimulatedDisk implements Disk {
 
     /** What a new process would find. */
     synchronized SimulatedDisk afterCrash() {
-        return new SimulatedDisk((Directory) copy(root, change -> true, versions -> versions.get(versions.size() - 1)));
+        return new SimulatedDisk((Directory) copy(root, change -> true, versions -> versions.getLast()));
     }
 
     /** Keeps some of the unsynced changes to each directory, and for each sector of a file any version since its sync. */

@@ -110,7 +110,7 @@ class SnapshotInterleavingTest {
 
     private void runCommands(int count) {
         for (int i = 0; i < count; i++) {
-            live.now += random.nextInt(3);
+            live.advance(random.nextInt(3));
             if (random.nextInt(200) == 0) {
                 live.engine.expireKeys();
             }

@@ -51,6 +51,10 @@ final class TestEngine {
         transaction = new Transaction(session);
     }
 
+    synchronized void advance(long millis) {
+        now += millis;
+    }
+
     /** Loads the directory that the settings name. */
     Persistence open(Disk disk) {
         Persistence persistence = new Persistence(engine, disk, true);

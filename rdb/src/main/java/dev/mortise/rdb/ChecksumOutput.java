@@ -2,8 +2,8 @@ package dev.mortise.rdb;
 
 import java.io.FilterOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Passes on the bytes of a file or a payload, and ends them in their checksum. */
@@ -26,6 +26,9 @@ public final class ChecksumOutput extends FilterOutputStream {
     }
 
     public void finish() throws IOException {
-        out.write(ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(checksum).array());
+        out.write(ByteBuffer.allocate(Long.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(checksum)
+                .array());
     }
 }

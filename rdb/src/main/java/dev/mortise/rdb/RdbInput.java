@@ -1,8 +1,5 @@
 package dev.mortise.rdb;
 
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-import java.lang.invoke.MethodHandles;
 import dev.mortise.api.BulkLimit;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.MalformedDataException;
@@ -10,6 +7,9 @@ import dev.mortise.api.RdbDialect;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /**
  * Reads the format's primitives, and keeps the checksum. It knows how many bytes are left, so a damaged length is
@@ -17,7 +17,6 @@ import java.io.UncheckedIOException;
  */
 final class RdbInput {
     private static final int BUFFER_SIZE = 64 * 1024;
-    
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -25,6 +24,7 @@ final class RdbInput {
     private final long size;
     /** Replaced rather than overwritten, so that views of it stay valid. */
     private byte[] buffer = {};
+
     private long bufferOffset;
     private int at;
     private int limit;
@@ -35,7 +35,6 @@ final class RdbInput {
     RdbInput(InputStream in, long size) {
         this.in = in;
         this.size = size;
-        
     }
 
     /** How many bytes have been read. */

@@ -16,7 +16,7 @@ final class RdbOutput implements ValueWriter {
     private final OutputStream out;
     private final byte[] buffer;
     private int size;
-    
+
     private @Nullable Lzf lzf;
     private int valueVersion;
 
@@ -117,7 +117,7 @@ final class RdbOutput implements ValueWriter {
     }
 
     private void emit(byte[] bytes, int offset, int length) {
-        
+
         try {
             out.write(bytes, offset, length);
         } catch (IOException e) {

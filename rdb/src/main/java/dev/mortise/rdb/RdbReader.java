@@ -145,7 +145,7 @@ public final class RdbReader {
 
     private void readSizeHint() {
         long all = in.readLength();
-        long keys = Math.max(0, Math.min(all - in.readLength(), plausibleKeys));
+        long keys = Math.clamp(all - in.readLength(), 0, plausibleKeys);
         plausibleKeys -= keys;
         sink.expect(database, keys);
     }

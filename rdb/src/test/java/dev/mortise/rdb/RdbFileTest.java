@@ -1,12 +1,12 @@
 package dev.mortise.rdb;
 
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static dev.mortise.api.Keys.NO_DEADLINE;
 import static dev.mortise.rdb.Samples.CODEC;
 import static dev.mortise.rdb.Samples.assertMalformed;
 import static dev.mortise.rdb.Samples.hex;
 import static dev.mortise.rdb.Samples.string;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -159,7 +159,8 @@ class RdbFileTest {
     private static byte[] write(List<StoredKey> keys) {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         ChecksumOutput summed = new ChecksumOutput(file);
-        RdbWriter writer = new RdbWriter(summed, RdbTarget.latest(RdbDialect.REDIS), Set.of(), Map.of("redis-bits", "64"), List.of());
+        RdbWriter writer = new RdbWriter(
+                summed, RdbTarget.latest(RdbDialect.REDIS), Set.of(), Map.of("redis-bits", "64"), List.of());
         writer.writeSizeHint(0, keys.size(), 0);
         keys.forEach(writer::write);
         writer.finish();

@@ -200,7 +200,8 @@ public final class BlockArena {
             if (from + span < page.neverUsedFrom) {
                 return address(number, (int) (from + span));
             }
-            bytesLeft -= (long) Math.max(0, page.neverUsedFrom - from) * Math.max(1, CACHE_LINE / Math.max(1, page.blockSize));
+            bytesLeft -= (long) Math.max(0, page.neverUsedFrom - from)
+                    * Math.max(1, CACHE_LINE / Math.max(1, page.blockSize));
             if (bytesLeft <= 0) {
                 return address(number + 1, 0);
             }
@@ -232,7 +233,7 @@ public final class BlockArena {
         if (firstPageWithRoom[sizeClass] == NO_PAGE) {
             long size = classCapacity[sizeClass] >= CAPACITY_FOR_FULL_PAGES
                     ? FULL_PAGE_SIZE
-                    : Math.max(MIN_PAGE_SIZE, Math.min(MAX_GROWN_PAGE_SIZE, classCapacity[sizeClass] / 8));
+                    : Math.clamp(classCapacity[sizeClass] / 8, MIN_PAGE_SIZE, MAX_GROWN_PAGE_SIZE);
             int number = addPage(blockSize, Math.max(1, (int) size / blockSize));
             classCapacity[sizeClass] += arrays[number].length;
             link(number);
@@ -250,7 +251,7 @@ public final class BlockArena {
         page.liveCount = 0;
         page.firstFree = NO_BLOCK;
         arrays[number] = array;
-        touchedLengths[number] = (short) Math.max(TOUCHED_LENGTH, Math.min(MAX_TOUCHED_LENGTH, blockSize));
+        touchedLengths[number] = (short) Math.clamp(blockSize, TOUCHED_LENGTH, MAX_TOUCHED_LENGTH);
         capacity += array.length;
         return number;
     }

@@ -33,11 +33,13 @@ abstract class ByteRun {
     }
 
     /** Returns bytes that a {@link #splice} will not move. */
+    @SuppressWarnings("ReferenceEquality")
     final Bytes stable(Bytes bytes) {
         return owned && bytes.array() == array ? bytes.copy() : bytes;
     }
 
     /** Replaces some bytes by a gap for the caller to fill. The array may then be written, and the run starts it. */
+    @SuppressWarnings("ReferenceEquality")
     final void splice(int at, int removed, int inserted) {
         int newLength = length - removed + inserted;
         byte[] target = array;

@@ -283,8 +283,6 @@ public final class HashIndex {
         return tag(first) == tag(second);
     }
 
-    
-
     /** Returns any value with the same chance, or {@link #NONE} if there is none. */
     public long random(RandomGenerator random) {
         while (size > 0) {
@@ -372,6 +370,7 @@ public final class HashIndex {
         slotsByPrefix = Arrays.stream(segments).map(segment -> segment.slots).toArray(long[][]::new);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private Segment ownSegment(int tag) {
         Segment segment = segment(tag);
         if (segment.owner == owner) {

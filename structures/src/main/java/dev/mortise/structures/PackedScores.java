@@ -145,6 +145,7 @@ public final class PackedScores implements ScoredMembers {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public double put(Bytes member, double score) {
         int index = rank(member);
         double old = index == ABSENT ? Double.NaN : scoreAt(index);

@@ -207,12 +207,14 @@ public final class RowTree {
         nodeBytes += sign * node.memory();
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void ownRoot() {
         if (root.owner != owner) {
             root = root.copyFor(owner);
         }
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private RowNode ownChild(RowNode parent, int index) {
         if (parent.child(index).owner != owner) {
             parent.setChild(index, parent.child(index).copyFor(owner));

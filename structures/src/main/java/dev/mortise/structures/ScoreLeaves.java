@@ -61,6 +61,7 @@ final class ScoreLeaves {
     }
 
     /** Adds an entry, and leaves the index to the caller. */
+    @SuppressWarnings("ReferenceEquality")
     void insert(int leaf, int at, double score, Bytes member) {
         byte[] page = pages.edit(leaf);
         PackedScores entries = PackedScores.inPage(page);

@@ -169,6 +169,7 @@ public final class ScoreTree implements ScoredMembers {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public double put(Bytes member, double score) {
         int hash = SeededHash.of(member);
         ScoreLeaves.Place old = leaves.find(member, hash);
@@ -382,6 +383,7 @@ public final class ScoreTree implements ScoredMembers {
         return new ScoreBranch(owner, height);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private ScoreBranch ownRoot() {
         if (root.owner != owner) {
             root = root.copyFor(owner);
@@ -389,6 +391,7 @@ public final class ScoreTree implements ScoredMembers {
         return root;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private ScoreBranch own(ScoreBranch parent, int child) {
         if (parent.branches[child].owner != owner) {
             parent.branches[child] = parent.branches[child].copyFor(owner);

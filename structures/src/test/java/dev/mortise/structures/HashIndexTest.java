@@ -117,7 +117,6 @@ class HashIndexTest {
         Set<Long> visited = new HashSet<>();
         index.scan(0, 4000, visited::add);
         assertEquals(4000, visited.size(), 400.0);
-        
     }
 
     @ParameterizedTest

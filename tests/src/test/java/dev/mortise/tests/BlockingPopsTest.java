@@ -201,7 +201,7 @@ class BlockingPopsTest {
         List<Object> replies = Stream.of(commands.split("; "))
                 .map(command -> control.call((Object[]) command.split(" ")))
                 .toList();
-        return replies.get(replies.size() - 1);
+        return replies.getLast();
     }
 
     private RespClient blocked(String command) {

@@ -81,9 +81,7 @@ final class SortedSetSamples {
             }
             assertIterableEquals(inOrder(sample.scores), held, key);
             assertEquals(
-                    held.size() - 1,
-                    client.integer("ZRANK", key, held.get(held.size() - 1).getKey()),
-                    key);
+                    held.size() - 1, client.integer("ZRANK", key, held.getLast().getKey()), key);
             assertEquals(sample.encoding, client.text("OBJECT", "ENCODING", key), key);
             assertEquals(sample.deadline, client.integer("PEXPIRETIME", key), key);
         });

@@ -62,6 +62,7 @@ public abstract class ReplyBuffer implements Reply {
      * Applies {@link #MAX_BYTES} until {@link #endLimit}. Going past it ends the handler, unless that must finish since it
      * has begun to change keys. Its reply is then dropped as it comes.
      */
+    @SuppressWarnings("ReferenceEquality")
     public final void startLimit(BooleanSupplier handlerMustFinish) {
         if (mustFinish != handlerMustFinish) { // Storing a reference costs more than comparing it.
             mustFinish = handlerMustFinish;

@@ -1,11 +1,11 @@
 package dev.mortise.benchmarks.micro;
 
-import dev.mortise.rdb.ChecksumOutput;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
 import dev.mortise.api.RdbDialect;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.api.spi.TypedValue;
+import dev.mortise.rdb.ChecksumOutput;
 import dev.mortise.rdb.RdbReader;
 import dev.mortise.rdb.RdbTarget;
 import dev.mortise.rdb.RdbWriter;

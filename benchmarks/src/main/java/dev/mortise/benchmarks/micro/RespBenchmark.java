@@ -20,7 +20,7 @@ public class RespBenchmark extends Microbenchmark {
     private final RequestParser parser = RequestParser.forClient();
     private final RespWriter out = new RespWriter();
     private final ByteBuf pipeline = Unpooled.directBuffer();
-    private final Bytes value = text(16);
+    private final Bytes value = Bytes.of("v".repeat(16));
     private final long[] integers = random.longs(BATCH, 0, 1_000_000).toArray();
     private final double[] fullDoubles = random.doubles(BATCH, 0, 1000).toArray();
     private final double[] prices =

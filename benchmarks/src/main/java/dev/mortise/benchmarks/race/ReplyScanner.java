@@ -40,13 +40,12 @@ final class ReplyScanner {
             if (state == BULK_LENGTH || state == ARRAY_LENGTH) {
                 at = readLength(input, at, end);
             }
-            if (state == BULK_BODY) {
-                at = skipBody(at, end);
-            } else if (state == REST_OF_LINE) {
-                at = skipLine(input, at, end);
-            } else if (state == ERROR_MESSAGE) {
-                at = readError(input, at, end);
-            }
+            at = switch (state) {
+                case BULK_BODY -> skipBody(at, end);
+                case REST_OF_LINE -> skipLine(input, at, end);
+                case ERROR_MESSAGE -> readError(input, at, end);
+                default -> at;
+            };
             if (state == TYPE && --missingValues == 0) {
                 missingValues = 1;
                 replies++;

@@ -97,7 +97,7 @@ final class RequestPool {
     }
 
     private void store(byte[] batch) {
-        if (segments.isEmpty() || segments.get(segments.size() - 1).remaining() < batch.length) {
+        if (segments.isEmpty() || segments.getLast().remaining() < batch.length) {
             segments.add(ByteBuffer.allocateDirect(Math.max(SEGMENT_BYTES, batch.length)));
         }
         int last = segments.size() - 1;

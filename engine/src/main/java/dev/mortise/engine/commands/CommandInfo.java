@@ -71,21 +71,26 @@ final class CommandInfo {
         reply.map(3);
         reply.text("flags");
         Replies.statusSet(reply, keyFlags(command));
-        if (spec instanceof KeySpec.Range range) {
-            beginAtIndex(reply, range.first());
-            findRange(reply, range.last() < 0 ? range.last() : range.last() - range.first(), range.step(), 0);
-        } else if (spec instanceof KeySpec.Counted counted) {
-            beginAtIndex(reply, counted.countPosition());
-            startPart(reply, "find_keys", "keynum", 3);
-            Replies.field(reply, "keynumidx", 0);
-            Replies.field(reply, "firstkey", 1);
-            Replies.field(reply, "keystep", counted.step());
-        } else if (spec instanceof KeySpec.AfterWord afterWord) {
-            beginAtWord(reply, afterWord.word(), afterWord.searchFrom());
-            findRange(reply, 0, 1, 0);
-        } else if (spec instanceof KeySpec.FirstListAfterWord list) {
-            beginAtWord(reply, list.word(), list.searchFrom());
-            findRange(reply, -1, 1, list.listCount());
+        switch (spec) {
+            case KeySpec.Range(int first, int last, int step) -> {
+                beginAtIndex(reply, first);
+                findRange(reply, last < 0 ? last : last - first, step, 0);
+            }
+            case KeySpec.Counted(int countPosition, int step) -> {
+                beginAtIndex(reply, countPosition);
+                startPart(reply, "find_keys", "keynum", 3);
+                Replies.field(reply, "keynumidx", 0);
+                Replies.field(reply, "firstkey", 1);
+                Replies.field(reply, "keystep", step);
+            }
+            case KeySpec.AfterWord(String word, int searchFrom) -> {
+                beginAtWord(reply, word, searchFrom);
+                findRange(reply, 0, 1, 0);
+            }
+            case KeySpec.FirstListAfterWord(String word, int searchFrom, int listCount) -> {
+                beginAtWord(reply, word, searchFrom);
+                findRange(reply, -1, 1, listCount);
+            }
         }
     }
 

@@ -47,7 +47,7 @@ final class ScanCommands {
         List<Bytes> typeNames = new ArrayList<>();
         ScanOptions options = ScanOptions.read(
                 ScanOptions.readCursor(args), args, () -> args.nextIs("TYPE") && typeNames.add(args.next()));
-        Bytes typeName = typeNames.isEmpty() ? null : typeNames.get(typeNames.size() - 1);
+        Bytes typeName = typeNames.isEmpty() ? null : typeNames.getLast();
         TypeTable types = call.engine().keyspace().types();
         long now = call.now();
         List<Bytes> keys = new ArrayList<>();

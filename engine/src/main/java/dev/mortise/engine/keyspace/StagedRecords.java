@@ -1,11 +1,11 @@
 package dev.mortise.engine.keyspace;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.Encoding;
 import dev.mortise.api.Keys;
 import dev.mortise.structures.HashIndex;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import dev.mortise.api.Encoding;
 import java.util.function.ObjLongConsumer;
 
 /**

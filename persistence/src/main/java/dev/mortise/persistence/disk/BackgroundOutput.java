@@ -1,7 +1,7 @@
 package dev.mortise.persistence.disk;
 
-import java.io.OutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 
 /** Collects bytes in a few buffers, and has another thread write each to a stream. Closing it leaves that stream open. */
 public final class BackgroundOutput extends OutputStream {

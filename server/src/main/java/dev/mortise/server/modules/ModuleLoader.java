@@ -91,7 +91,7 @@ public final class ModuleLoader implements AutoCloseable {
     private List<RedisModule> fromJar(Path file) throws IOException {
         new JarFile(file.toFile()).close(); // A class loader would take a damaged jar for an empty one.
         URLClassLoader loader = new URLClassLoader(new URL[] {file.toUri().toURL()}, PARENT) {
-            /** Keeps the modules that are on the host's class path from being found as well. */
+            // Keeps the modules that are on the host's class path from being found as well.
             @Override
             public Enumeration<URL> getResources(String name) throws IOException {
                 return name.endsWith("/" + RedisModule.class.getName())

@@ -50,7 +50,7 @@ final class SourceCompiler {
             }
         }
         ClassLoader loader = new ClassLoader(file.toString(), parent) {
-            /** The file wins over a compiled copy of it on the class path. */
+            // The file wins over a compiled copy of it on the class path.
             @Override
             protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
                 ByteArrayOutputStream bytes = classFiles.get(name);

@@ -40,7 +40,6 @@ final class TransactionFamily implements Family {
 
     @Override
     public boolean isPredictable(List<String> command) {
-        return !command.get(0).equals("BZPOPMIN")
-                || command.get(command.size() - 1).matches("0\\.001|-1");
+        return !command.get(0).equals("BZPOPMIN") || command.getLast().matches("0\\.001|-1");
     }
 }

@@ -6,15 +6,6 @@ import java.util.Arrays;
 
 /** Counts and finds bits. A range is from one bit up to, but without, another, and lies inside its string. */
 final class Bits {
-    private static final int LANES = 4096;
-    private static final int HALF_ROW_BYTES = LANES * Integer.BYTES;
-    private static final int ROW_BYTES = 2 * HALF_ROW_BYTES;
-
-    /** With fewer, setting up the lanes costs more than they save. */
-    private static final int MIN_ROWS = 4;
-
-    /** A newer compiler gives vector instructions to the plain loop, which is then the faster. */
-    private static final boolean NEEDS_LANES = Runtime.version().feature() < 25;
 
     private Bits() {}
 
@@ -30,13 +21,10 @@ final class Bits {
     }
 
     private static long countBytes(byte[] array, int from, int to) {
-        int rows = (to - from) / ROW_BYTES;
+
         long count = 0;
         int at = from;
-        if (NEEDS_LANES && rows >= MIN_ROWS) {
-            count = countRows(array, from, rows);
-            at += rows * ROW_BYTES;
-        }
+
         for (; at <= to - Long.BYTES; at += Long.BYTES) {
             count += Long.bitCount(LittleEndian.getLong(array, at));
         }
@@ -44,26 +32,6 @@ final class Bits {
             count += Integer.bitCount(array[at] & 0xFF);
         }
         return count;
-    }
-
-    private static long countRows(byte[] array, int from, int rows) {
-        int[] lanes = new int[LANES];
-        for (int row = 0; row < rows; row++) {
-            addRow(lanes, array, from + row * ROW_BYTES);
-        }
-        long count = 0;
-        for (int lane : lanes) {
-            count += lane;
-        }
-        return count;
-    }
-
-    /** JDK 17 gives vector instructions to this shape, but neither to a count of longs nor to a single sum. */
-    private static void addRow(int[] lanes, byte[] array, int from) {
-        for (int i = 0; i < lanes.length; i++) {
-            lanes[i] += Integer.bitCount(LittleEndian.getInt(array, from + Integer.BYTES * i))
-                    + Integer.bitCount(LittleEndian.getInt(array, from + HALF_ROW_BYTES + Integer.BYTES * i));
-        }
     }
 
     /** Returns the first bit that is set, or that is clear, or -1. */

@@ -71,7 +71,7 @@ final class Combiner {
     }
 
     private static byte[] load(Bytes source, int at, byte[] block) {
-        int count = Math.max(0, Math.min(block.length, source.length() - at));
+        int count = Math.clamp((long) source.length() - at, 0, block.length);
         if (count > 0) {
             System.arraycopy(source.array(), source.offset() + at, block, 0, count);
         }

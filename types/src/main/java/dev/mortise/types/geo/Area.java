@@ -117,7 +117,7 @@ sealed interface Area {
         @Override
         public boolean contains(Point point) {
             boolean inside = false;
-            Point from = vertices.get(vertices.size() - 1);
+            Point from = vertices.getLast();
             for (Point to : vertices) {
                 if ((to.latitude() > point.latitude()) != (from.latitude() > point.latitude())) {
                     double run = (from.longitude() - to.longitude()) * (point.latitude() - to.latitude());

@@ -1,6 +1,7 @@
 package dev.mortise.types.geo;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -32,7 +33,7 @@ record Cell(long column, long row, int sizeBits) {
                 cells.add(new Cell(column << bits, row << bits, bits));
             }
         }
-        return cells;
+        return Collections.unmodifiableList(cells);
     }
 
     boolean holdsTheMap() {

@@ -47,7 +47,7 @@ public record Point(double longitude, double latitude) {
         return 2 * EARTH_RADIUS_METERS * arcSine(Math.min(1, Math.sqrt(haversine)));
     }
 
-    /** Up to some 50 km the series is as exact as {@link Math#asin}, which before JDK 21 is a slow native call. */
+    /** Up to some 50 km the series is as exact as {@link Math#asin}, and needs no division. */
     private static double arcSine(double x) {
         double square = x * x;
         return x < 0x1p-8 ? x + x * square * (1.0 / 6 + square * (3.0 / 40 + square * (15.0 / 336))) : Math.asin(x);

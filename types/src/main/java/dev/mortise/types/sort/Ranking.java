@@ -78,7 +78,7 @@ record Ranking(Lookup weight, boolean alphabetic, boolean descending) {
             }
             return alphabetic && sourceIsOrdered
                     ? first.place - second.place
-                    : sign * first.element.compareTo(second.element);
+                    : sign * Integer.signum(first.element.compareTo(second.element));
         };
     }
 

@@ -78,7 +78,7 @@ final class SortQuery {
 
     List<Bytes> select(Elements source, Keys keys) {
         int size = source.size();
-        int from = (int) Math.min(Math.max(0, offset), size);
+        int from = Math.clamp(offset, 0, size);
         int count = (int) (limit < 0 ? size - from : Math.min(limit, size - from));
         if (!keepsOrder) {
             return new Ranking(weight, alphabetic, descending).select(source, keys, from, count);

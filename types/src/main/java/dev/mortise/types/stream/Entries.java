@@ -126,10 +126,10 @@ final class Entries {
             int index = Math.max(node.floor(from), step == FORWARD ? node.firstLive() : -1);
             for (; index >= node.firstLive() && index < node.slotCount() && found.size() < count; index += step) {
                 StreamId id = node.id(index);
-                if (id.compareTo(to) * step > 0) {
+                if (Integer.signum(id.compareTo(to)) * step > 0) {
                     return found;
                 }
-                if (node.isLive(index) && id.compareTo(from) * step >= 0) {
+                if (node.isLive(index) && Integer.signum(id.compareTo(from)) * step >= 0) {
                     found.add(new StreamEntry(id, node, index));
                 }
             }

@@ -21,7 +21,9 @@ public final class StringModule implements RedisModule {
             .copy(StringValue::copy)
             .rewrite((key, value, out) -> out.emit("SET", key, value.bytes()))
             .redisCodec(
-                    RDB_STRING, (value, out) -> out.writeBytes(value.bytes()), in -> StringValue.ofArgument(in.readView()));
+                    RDB_STRING,
+                    (value, out) -> out.writeBytes(value.bytes()),
+                    in -> StringValue.ofArgument(in.readView()));
 
     @Override
     public void register(Registry registry) {
