@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  */
 final class AppendLog implements ChangeLog {
     /** Bounds what a replay must hold in memory to check a batch. */
-    static final int BATCH_SIZE = 1024 * 1024;
+    static final int BATCH_SIZE = 192 * 1024;
 
     private static final Logger LOG = LoggerFactory.getLogger(AppendLog.class);
     private static final long SYNC_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);

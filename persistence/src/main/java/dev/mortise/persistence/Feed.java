@@ -10,7 +10,7 @@ abstract class Feed implements AutoCloseable {
     /** With the depth, it bounds the memory of what is under way. */
     private static final int MAX_GROUP_BYTES = 256 * 1024;
 
-    private static final int DEPTH = 8;
+    private static final int DEPTH = 5;
 
     private final Stage stage = new Stage("loading", DEPTH);
     private final LongConsumer progress;

@@ -1,5 +1,7 @@
 package dev.mortise.server;
 
+import java.util.Set;
+import java.util.stream.Stream;
 import dev.mortise.StartupException;
 import dev.mortise.api.CommandException;
 import dev.mortise.persistence.Persistence;
@@ -56,17 +58,22 @@ public final class Main implements Callable<Integer> {
     @Parameters(hidden = true)
     List<String> arguments = new ArrayList<>();
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws InterruptedException {
         System.exit(run(args));
     }
 
-    static int run(String... args) {
+    static int run(String... args) throws InterruptedException {
         Tool tool = args.length == 0 ? null : Tool.named(args[0]);
         configureLogging(tool == null ? "System.out" : "System.err");
         if (tool != null) {
             return new CommandLine(tool).setExpandAtFiles(false).execute(Arrays.copyOfRange(args, 1, args.length));
         }
-        CommandLine commandLine = new CommandLine(new Main())
+        Main main = new Main();
+        if (Stream.of(args).noneMatch(Set.of("-h", "--help", "-v", "--version")::contains)) {
+            main.arguments = List.of(args); // Picocli would add half to the time of a start.
+            return main.call();
+        }
+        CommandLine commandLine = new CommandLine(main)
                 .setUnmatchedOptionsArePositionalParams(true)
                 .setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false);

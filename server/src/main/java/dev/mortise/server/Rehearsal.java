@@ -9,12 +9,12 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 
-/** Starts a server, talks to it and stops it, so that the launcher can archive the classes that this takes. */
+/** Starts a server, talks to it and stops it, so that the launcher can cache the classes that this takes. */
 final class Rehearsal {
     private Rehearsal() {}
 
     /** Takes a directory for the server's files. */
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, InterruptedException {
         Main.run("--version");
         for (int start = 0; start < 2; start++) {
             try (Mortise server = Mortise.builder()
