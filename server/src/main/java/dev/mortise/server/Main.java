@@ -1,7 +1,5 @@
 package dev.mortise.server;
 
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.mortise.StartupException;
 import dev.mortise.api.CommandException;
 import dev.mortise.persistence.Persistence;
@@ -13,7 +11,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
