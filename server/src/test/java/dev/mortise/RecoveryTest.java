@@ -1,5 +1,6 @@
 package dev.mortise;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -130,6 +131,22 @@ class RecoveryTest extends OnDisk {
         assertRefusedUntouched("To start from the dump, move that directory away");
         Files.move(directory.resolve("appendonlydir"), elsewhere.resolve("log"));
         assertEquals("1", run("GET a"));
+    }
+
+    @Test
+    void aLogThatHasLostWhatTheDumpHoldsStopsTheStart() throws IOException {
+        run("SET a 1", "WAITAOF 1 0 0", "SAVE");
+        Files.write(logFile("1.incr.aof"), new byte[0]);
+        assertRefusedUntouched("were on disk at the last save");
+    }
+
+    @Test
+    void backupsWithoutAChecksumAreToldApart() throws IOException {
+        String withoutChecksum = "REDIS0009\0\1k\1%s\u00ff" + "\0".repeat(Long.BYTES);
+        Files.writeString(dump(), withoutChecksum.formatted("A"), ISO_8859_1);
+        assertEquals("A", run("GET k"));
+        Files.writeString(dump(), withoutChecksum.formatted("B"), ISO_8859_1);
+        assertRefusedUntouched("To start from the dump");
     }
 
     @Test

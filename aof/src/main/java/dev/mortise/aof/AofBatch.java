@@ -38,10 +38,11 @@ public final class AofBatch {
     /**
      * Returns the batch with its header, valid until the next change.
      *
-     * @param unsyncedBefore how many bytes at the end of its file are not yet synced
+     * @param offset where in its file it goes
+     * @param unsyncedBefore how many of the bytes before that are not yet synced
      */
-    public Bytes seal(long unsyncedBefore) {
-        BatchHeader.of(Bytes.wrap(out.array(), BatchHeader.SIZE, size()), unsyncedBefore)
+    public Bytes seal(long offset, long unsyncedBefore) {
+        BatchHeader.of(Bytes.wrap(out.array(), BatchHeader.SIZE, size()), offset, unsyncedBefore)
                 .writeTo(out.array(), 0);
         return Bytes.wrap(out.array(), 0, out.position());
     }

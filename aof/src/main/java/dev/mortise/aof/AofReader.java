@@ -99,6 +99,10 @@ public final class AofReader {
                 return true;
             }
         } while (feed());
+        if (UncheckedTail.holdsLaterWrites(parser.peek(parser.buffered()))) {
+            throw new MalformedDataException(
+                    "a length reaches past the end of the file, over later writes, so it is damaged");
+        }
         return false;
     }
 

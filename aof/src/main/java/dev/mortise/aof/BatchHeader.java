@@ -10,26 +10,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * The annotation line before each logged batch, which Redis and Valkey skip:
  *
- * <pre>#M1 llllllll cccccccc uuuuuuuu hhhhhhhh\r\n</pre>
+ * <pre>#M1 llllllll cccccccc uuuuuuuu zzzzzzzz hhhhhhhh\r\n</pre>
  *
  * <p>The fields are in lower-case hexadecimal: the length of the batch after this line, its CRC-32C, how many
- * of the bytes before this line were not yet synced, and the CRC-32C of the line up to that last field. As the line checks itself,
+ * of the bytes before this line were not yet synced, how many of the batch's sectors hold only zeros, and the CRC-32C of the line up to that last field. As the line checks itself,
  * a length that reaches past the end of the file means a torn write and not a damaged digit.
  */
-record BatchHeader(int length, int checksum, int unsyncedBefore) {
-    static final int SIZE = 41;
+record BatchHeader(int length, int checksum, int unsyncedBefore, int blankSectors) {
+    static final int SIZE = 50;
 
     private static final byte[] PREFIX = "#M1 ".getBytes(US_ASCII);
     private static final byte[] DIGITS = "0123456789abcdef".getBytes(US_ASCII);
     private static final int FIELD_WIDTH = 9;
 
-    static BatchHeader of(Bytes batch, long unsyncedBefore) {
-        int checksum = crc(batch.array(), batch.offset(), batch.length());
-        return new BatchHeader(batch.length(), checksum, (int) Math.min(unsyncedBefore, Integer.MAX_VALUE));
+    /** The header that goes at an offset of a file. */
+    static BatchHeader of(Bytes batch, long offset, long unsyncedBefore) {
+        return new BatchHeader(
+                batch.length(),
+                crc(batch.array(), batch.offset(), batch.length()),
+                (int) Math.min(unsyncedBefore, Integer.MAX_VALUE),
+                PowerCut.countBlankSectors(batch, offset + SIZE));
     }
 
     boolean matches(Bytes batch) {
-        return equals(of(batch, unsyncedBefore));
+        return checksum == crc(batch.array(), batch.offset(), batch.length());
     }
 
     /**
@@ -53,7 +57,7 @@ record BatchHeader(int length, int checksum, int unsyncedBefore) {
         if (line.length() != SIZE - 2) {
             return null;
         }
-        BatchHeader header = new BatchHeader(field(line, 0), field(line, 1), field(line, 2));
+        BatchHeader header = new BatchHeader(field(line, 0), field(line, 1), field(line, 2), field(line, 3));
         byte[] expected = new byte[SIZE];
         header.writeTo(expected, 0);
         Bytes fields = line.slice(PREFIX.length, line.length());
@@ -67,6 +71,7 @@ record BatchHeader(int length, int checksum, int unsyncedBefore) {
         int next = putField(target, at + PREFIX.length, length, ' ');
         next = putField(target, next, checksum, ' ');
         next = putField(target, next, unsyncedBefore, ' ');
+        next = putField(target, next, blankSectors, ' ');
         next = putField(target, next, crc(target, at, next - at), '\r');
         target[next] = '\n';
     }

@@ -15,7 +15,18 @@ import org.jspecify.annotations.Nullable;
 public final class PowerCut {
     private static final int SECTOR_SIZE = 512;
 
+    private static final byte[] BLANK_SECTOR = new byte[SECTOR_SIZE];
+
     private PowerCut() {}
+
+    /** Counts the whole sectors of zeros among bytes that go at an offset of a file. */
+    static int countBlankSectors(Bytes bytes, long offset) {
+        int count = 0;
+        for (int at = Math.floorMod(-offset, SECTOR_SIZE); at <= bytes.length() - SECTOR_SIZE; at += SECTOR_SIZE) {
+            count += bytes.get(at) == 0 && bytes.slice(at, at + SECTOR_SIZE).isAt(BLANK_SECTOR, 0) ? 1 : 0;
+        }
+        return count;
+    }
 
     /**
      * Whether the batch at an offset has a sector that was never written, and nothing after it says that it had been synced.
@@ -24,23 +35,27 @@ public final class PowerCut {
      */
     public static boolean explainsDamage(InputStream rest, long offset) throws IOException {
         InputStream in = new BufferedInputStream(rest);
-        boolean foundHole = false;
+        long holes = 0;
         boolean inDamagedBatch = true;
         boolean sectorIsBlank = true;
         long at = offset;
         for (int next = in.read(); next >= 0; next = in.read(), at++) {
-            BatchHeader header = next == '#' && at > offset ? peekHeader(in) : null;
+            BatchHeader header = next == '#' ? peekHeader(in) : null;
+            if (header != null && at == offset) {
+                holes = -header.blankSectors(); // Those were written as zeros.
+                header = null;
+            }
             if (header != null && at - header.unsyncedBefore() > offset) {
                 return false;
             }
             inDamagedBatch &= header == null;
             sectorIsBlank &= next == 0;
             if ((at + 1) % SECTOR_SIZE == 0) {
-                foundHole |= sectorIsBlank && inDamagedBatch;
+                holes += sectorIsBlank && inDamagedBatch ? 1 : 0;
                 sectorIsBlank = true;
             }
         }
-        return foundHole;
+        return holes > 0;
     }
 
     private static @Nullable BatchHeader peekHeader(InputStream afterFirstByte) throws IOException {

@@ -41,7 +41,7 @@ class AofFileTest {
             batch.append(0, request("DEL c"));
             batch.append(3, request("DEL d"));
             String expected = plain("SELECT 3", "DEL a", "DEL b", "SELECT 0", "DEL c", "SELECT 3", "DEL d");
-            assertEquals(expected, text(batch.seal(0)).substring(BatchHeader.SIZE));
+            assertEquals(expected, text(batch.seal(0, 0)).substring(BatchHeader.SIZE));
             assertEquals(expected.length(), batch.size());
         }
     }
@@ -49,7 +49,7 @@ class AofFileTest {
     @Test
     void headerHoldsTheLengthAndTwoChecksums() {
         String header = checked("123456789").substring(0, BatchHeader.SIZE);
-        assertTrue(header.matches("#M1 00000009 e3069283 00000000 [0-9a-f]{8}\r\n"), header);
+        assertTrue(header.matches("#M1 00000009 e3069283 00000000 00000000 [0-9a-f]{8}\r\n"), header);
     }
 
     @Test
@@ -57,7 +57,7 @@ class AofFileTest {
         Request reachesPastItsArray = new Request(new byte[1], 0, new int[] {0, 1, 0, 2});
         assertThrows(IndexOutOfBoundsException.class, () -> batch.append(1, reachesPastItsArray));
         batch.append(1, request("DEL a"));
-        assertEquals(List.of("SELECT 1", "DEL a"), read(text(batch.seal(0))).commands);
+        assertEquals(List.of("SELECT 1", "DEL a"), read(text(batch.seal(0, 0))).commands);
     }
 
     @Test
@@ -143,11 +143,21 @@ class AofFileTest {
     }
 
     @Test
+    void aPeersLengthThatReachesOverLaterWritesIsNoTornTail() {
+        String damaged = plain("SET big " + "x".repeat(1000)).replace("$1000", "$9000");
+        for (String later : List.of(plain("SET b 1", "DEL a"), ours("SET b 1").text + "*3\r\n$")) {
+            assertRefused(
+                    "at offset 0: a length reaches past the end of the file, over later writes, so it is damaged",
+                    damaged + later);
+        }
+    }
+
+    @Test
     void misplacedRecordIsRefusedWithItsOffset() {
         assertRefused("at offset 0: EXEC without MULTI", plain("EXEC"));
         assertRefused("at offset 15: MULTI inside a transaction that has no EXEC", plain("MULTI", "MULTI"));
         assertRefused("at offset 14: expected '*', got 'P'", plain("PING") + "PING\r\n");
-        assertRefused("at offset 41: a batch does not end with a whole command", checked("*1\r\n") + "$1\r\na\r\n");
+        assertRefused("at offset 50: a batch does not end with a whole command", checked("*1\r\n") + "$1\r\na\r\n");
     }
 
     @Test
@@ -171,7 +181,7 @@ class AofFileTest {
         batch.clear();
         Stream.of(commands).forEach(command -> batch.append(0, request(command)));
         return new Unit(
-                text(batch.seal(0)),
+                text(batch.seal(0, 0)),
                 Stream.concat(Stream.of("SELECT 0"), Stream.of(commands)).toList());
     }
 
@@ -185,7 +195,7 @@ class AofFileTest {
     /** Any bytes under a right header. */
     private static String checked(String body) {
         byte[] header = new byte[BatchHeader.SIZE];
-        BatchHeader.of(Bytes.of(body), 0).writeTo(header, 0);
+        BatchHeader.of(Bytes.of(body), 0, 0).writeTo(header, 0);
         return text(Bytes.wrap(header)) + body;
     }
 

@@ -25,11 +25,12 @@ final class ActiveExpiry {
     void run() {
         boolean worthwhile = true;
         for (int slice = 0; slice < MAX_SLICES && worthwhile; slice++) {
-            worthwhile = engine.lock().callInBackground(this::runSlice);
+            worthwhile = engine.lock().callInBackground(() -> sweep(SLICE_NANOS));
         }
     }
 
-    private boolean runSlice() {
+    /** Returns whether another sweep is worthwhile. */
+    boolean sweep(long maxNanos) {
         long start = System.nanoTime();
         long now = engine.clock().millis();
         Keyspace keyspace = engine.keyspace();
@@ -42,7 +43,7 @@ final class ActiveExpiry {
         while (idle < keyspace.databaseCount()) {
             number = (number + 1) % keyspace.databaseCount();
             idle = keyspace.database(number).sweepNextZone(now, expire) ? 0 : idle + 1;
-            if (idle == 0 && System.nanoTime() - start > SLICE_NANOS) {
+            if (idle == 0 && System.nanoTime() - start > maxNanos) {
                 break;
             }
         }

@@ -70,6 +70,10 @@ public final class Batch {
         return commands[next];
     }
 
+    void skipNext() {
+        keys.moveTo(next++);
+    }
+
     /** Runs the next request, and returns whether it was logged. */
     boolean runNext(EngineCall call) {
         int index = next++;

@@ -79,6 +79,11 @@ public final class Engine {
         activeExpiry.run();
     }
 
+    /** Deletes every expired key and part in one hold of the lock. */
+    public void expireAllKeys() {
+        lock.run(() -> activeExpiry.sweep(Long.MAX_VALUE));
+    }
+
     /** Sets what happens after {@code FLUSHALL}, whose reply waits for the returned future. */
     public void onFlushAll(Supplier<CompletableFuture<?>> listener) {
         flushAllListener = listener;

@@ -39,7 +39,7 @@ public final class Replayer {
         engine.lookAhead(List.of(batch));
         EngineCall call = new EngineCall(engine, session, transaction, batch.keys(), replies, EngineCall.Mode.REPLAY);
         for (int i = 0; !batch.isDone(); i++) {
-            String problem = runNext(batch, call);
+            String problem = runNext(batch, call, requests.get(i));
             if (problem != null) {
                 Request request = requests.get(i);
                 String key = request.size() > 1 ? " on " + request.word(1).quoted() : "";
@@ -49,8 +49,12 @@ public final class Replayer {
         }
     }
 
-    private @Nullable String runNext(Batch batch, EngineCall call) {
+    private @Nullable String runNext(Batch batch, EngineCall call, Request request) {
         Command command = batch.nextCommand();
+        if (command == null && request.word(0).is("SCRIPT")) {
+            batch.skipNext(); // Redis 6 logs changes to its cache of scripts, which is not data.
+            return null;
+        }
         if (command == null) {
             return "is unknown; if it is a module's, load that module";
         }

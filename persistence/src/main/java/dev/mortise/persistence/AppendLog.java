@@ -176,6 +176,10 @@ final class AppendLog implements ChangeLog {
         return needsRewrite;
     }
 
+    long syncedFileSize() {
+        return file.syncedSize();
+    }
+
     long fileSize() {
         return file.size();
     }

@@ -1,15 +1,21 @@
 package dev.mortise.persistence;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.mortise.persistence.disk.Disk;
 import dev.mortise.persistence.disk.DurableFiles;
 import dev.mortise.persistence.disk.OpenFile;
 import dev.mortise.persistence.disk.StorageException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,16 +58,38 @@ final class DumpFile {
 
     /** Refuses a dump that has appeared beside a log of ours. A peer's log has no record, and wins as it does there. */
     void checkAgainstLog() throws IOException {
-        if (!files.disk().isPresent(record)) {
-            return;
-        }
-        known = files.readText(record).lines().collect(Collectors.toSet());
-        if (isStranger()) {
+        if (readRecord() && isStranger()) {
             throw new StorageException(
                     path + " was not written by the server that wrote the log in " + record.getParent()
-                            + ", or is an older dump of it. To start from the dump, move that directory away."
+                            + ", is an older dump of it, or may hold more since a repair. To start from the dump, move that directory away."
                             + " To start from the log, move the dump away");
         }
+    }
+
+    private boolean readRecord() throws IOException {
+        boolean present = files.disk().isPresent(record);
+        known = present ? recorded() : known;
+        return present;
+    }
+
+    private Set<String> recorded() throws IOException {
+        return files.readText(record).lines().collect(Collectors.toSet());
+    }
+
+    /** Replaces a dump while no server runs. If it belongs with the log beside it, so does the new one. */
+    void repair(DurableFiles.Content content) throws IOException {
+        if (readRecord() && !isStranger()) {
+            recording = true;
+            write(content);
+        } else {
+            files.write(path, content);
+        }
+    }
+
+    /** Makes the next start ask which to use, the dump or the log. */
+    void disown() throws IOException {
+        recording = readRecord();
+        remember(Set.of(ABSENT));
     }
 
     /** Notes that the dump, as it is now, holds nothing that the server lacks. */
@@ -110,7 +138,11 @@ final class DumpFile {
     }
 
     private void remember(Set<String> fingerprints) throws IOException {
-        if (recording) {
+        // An intact directory needs no write, so that a server starts on a full disk.
+        if (recording
+                && !(known.equals(fingerprints)
+                        && files.disk().isPresent(record)
+                        && recorded().equals(fingerprints))) {
             files.write(record, DurableFiles.text(String.join("\n", fingerprints) + "\n"));
         }
         known = fingerprints;
@@ -123,7 +155,15 @@ final class DumpFile {
         try (OpenFile file = files.disk().openToRead(dump)) {
             byte[] checksum =
                     file.inputFrom(Math.max(0, file.size() - Long.BYTES)).readAllBytes();
-            return file.size() + " " + HexFormat.of().formatHex(checksum);
+            String header = new String(file.inputFrom(0).readNBytes("REDIS0004".length()), US_ASCII);
+            boolean hasChecksum = !header.matches("REDIS000[1-4]") && !Arrays.equals(checksum, new byte[Long.BYTES]);
+            return file.size() + " " + (hasChecksum ? HexFormat.of().formatHex(checksum) : sum(file));
         }
+    }
+
+    private static String sum(OpenFile file) throws IOException {
+        CheckedInputStream in = new CheckedInputStream(file.inputFrom(0), new CRC32C());
+        in.transferTo(OutputStream.nullOutputStream());
+        return Long.toHexString(in.getChecksum().getValue());
     }
 }

@@ -9,6 +9,7 @@ import dev.mortise.engine.Engine;
 import dev.mortise.engine.KeyLoader;
 import dev.mortise.engine.Replayer;
 import dev.mortise.persistence.disk.Disk;
+import dev.mortise.persistence.disk.DurableFiles;
 import dev.mortise.persistence.disk.OpenFile;
 import dev.mortise.persistence.disk.StorageException;
 import dev.mortise.rdb.RdbReader;
@@ -78,7 +79,8 @@ final class FileLoader {
         long total = 0;
         for (Manifest.Part part : manifest.parts()) {
             if (!disk.isPresent(log.pathOf(part))) {
-                throw new StorageException(log.pathOf(part) + " is listed in the manifest, but is missing");
+                throw new StorageException(log.pathOf(part) + " is listed in the manifest, but is missing."
+                        + " Restore it, or remove its line and the later ones to start without their writes");
             }
             total += disk.size(log.pathOf(part));
         }
@@ -90,6 +92,14 @@ final class FileLoader {
             // A crash can tear only the file that was written last, and a base is complete before it is listed.
             boolean mayBeTorn = !isBase && bytesOfEarlierFiles + disk.size(file) == total;
             Tail tail = loadLogPart(file, mayBeTorn && ours);
+            long whole = tail == null ? disk.size(file) : tail.offset;
+            long synced = SyncedLength.of(part, new DurableFiles(disk), log);
+            if (whole < synced) {
+                throw damaged(
+                        file,
+                        whole,
+                        "the file is cut short, as " + synced + " bytes of it were on disk at the last save");
+            }
             if (tail != null && mayBeTorn) {
                 return tail;
             }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 final class JobHistory {
     private static final long FIRST_RETRY_MILLIS = 1000;
     private static final long URGENT_RETRY_MILLIS = 5000;
-    private static final long LAST_RETRY_MILLIS = 60_000;
+    private static final long LAST_RETRY_MILLIS = 3_600_000; // Each failed rewrite leaves the log with one more file.
 
     private long successes;
     private long lastSuccessMillis;

@@ -103,6 +103,14 @@ final class Log {
         directory.replaceBase(rdb, rdb ? writer::writeRdb : writer::writeCommands);
     }
 
+    /** Call it before a dump is replaced. */
+    void noteSyncedLength() throws IOException {
+        AppendLog running = end;
+        if (running != null && listed) {
+            directory.noteSyncedLength(running.syncedFileSize());
+        }
+    }
+
     /** Call it under the engine's lock. */
     void detach() {
         engine.journal().detach();

@@ -103,6 +103,9 @@ final class LogDirectory {
         if (hasLeftovers) {
             deleteUnlisted();
         }
+        if (!hasLog()) {
+            files.delete(path.resolve(SyncedLength.NOTE_NAME)); // The new files take the names of any earlier log's.
+        }
         files.write(pathOf(manifest.nextIncrement()), DurableFiles.text(""));
         return open(manifest.nextIncrement());
     }
@@ -188,6 +191,7 @@ final class LogDirectory {
             disk.delete(pathOf(part));
         }
         alsoDelete.run();
+        disk.delete(path.resolve(SyncedLength.NOTE_NAME));
         deleteUnlisted();
         files.delete(marker);
         if (disk.list(path).isEmpty()) {
@@ -222,9 +226,18 @@ final class LogDirectory {
 
     /** If only the sync fails, a start may find either manifest. So the files of both must stay, and their names are taken. */
     private void publish(Manifest next) throws IOException {
-        disk.move(files.writeDraft(manifestFile, DurableFiles.text(next.format())), manifestFile);
+        String text = next.format();
+        if (text.length() > DurableFiles.MAX_TEXT_LENGTH) {
+            throw new StorageException(
+                    "the log has too many files for another rewrite; turn 'appendonly' off and on again");
+        }
+        disk.move(files.writeDraft(manifestFile, DurableFiles.text(text)), manifestFile);
         manifest = next;
         files.syncParent(manifestFile);
+    }
+
+    void noteSyncedLength(long bytes) throws IOException {
+        new SyncedLength(requireNonNull(current).fileName(), bytes).writeTo(files, this);
     }
 
     long baseSize() throws IOException {

@@ -7,18 +7,19 @@ import dev.mortise.persistence.disk.OpenFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** A file of batches that only grows. One thread may sync it while another appends. */
 final class LogFile implements Closeable {
     private final OpenFile file;
-    private final long sizeAtOpening;
+
     private volatile long size;
     private volatile long syncedSize;
 
     LogFile(Disk disk, Path path) throws IOException {
         file = disk.openToWrite(path);
         try {
-            size = sizeAtOpening = file.size();
+            size = file.size();
             sync(); // A process that was killed may have left writes that a power cut could still take back.
         } catch (IOException e) {
             file.close();
@@ -29,9 +30,23 @@ final class LogFile implements Closeable {
     /** After a failure the same batch must be appended again. It overwrites whatever part got through. */
     void append(AofBatch batch) throws IOException {
         long start = size;
-        Bytes bytes = batch.seal(start - syncedSize);
-        file.write(start, bytes.array(), bytes.offset(), bytes.length());
+        Bytes bytes = batch.seal(start, start - syncedSize);
+        try {
+            file.write(start, bytes.array(), bytes.offset(), bytes.length());
+        } catch (IOException e) {
+            dropUnfinishedWrite(e);
+            throw e;
+        }
         size = start + bytes.length();
+    }
+
+    /** A start would need room to set it aside, and there may be none. */
+    private void dropUnfinishedWrite(IOException cause) {
+        try {
+            file.truncate(size);
+        } catch (IOException e) {
+            cause.addSuppressed(e);
+        }
     }
 
     void sync() throws IOException {
@@ -44,9 +59,17 @@ final class LogFile implements Closeable {
 
     /** Ends a synced file in an empty batch, after which no damage before it can pass for a power cut's. */
     void markSynced() throws IOException {
-        if (size > sizeAtOpening) {
-            append(new AofBatch());
+        AofBatch empty = new AofBatch();
+        byte[] mark = empty.seal(size, 0).toArray();
+        if (size > 0
+                && !Arrays.equals(
+                        mark, file.inputFrom(Math.max(0, size - mark.length)).readNBytes(mark.length))) {
+            append(empty);
         }
+    }
+
+    long syncedSize() {
+        return syncedSize;
     }
 
     long size() {

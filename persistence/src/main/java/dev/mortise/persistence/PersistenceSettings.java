@@ -17,6 +17,7 @@ final class PersistenceSettings {
     }
 
     static final String LOG_ENABLED = "appendonly";
+    static final String DEFAULT_DUMP_NAME = "dump.rdb";
 
     final Supplier<Path> directory;
     final Supplier<String> dumpName;
@@ -36,7 +37,7 @@ final class PersistenceSettings {
         this.onDisk = onDisk;
         directory = add(Setting.of("dir", absolute(""), PersistenceSettings::absolute, Path::toString)
                 .startupOnly());
-        dumpName = add(Setting.of("dbfilename", "dump.rdb", PersistenceSettings::dumpName, name -> name)
+        dumpName = add(Setting.of("dbfilename", DEFAULT_DUMP_NAME, PersistenceSettings::dumpName, name -> name)
                 .startupOnly());
         savePoints = add(Setting.of(
                 "save", onDisk ? SavePoints.REDIS_DEFAULT : SavePoints.NONE, SavePoints::parse, SavePoints::print));

@@ -17,46 +17,63 @@ final class Recovery {
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
     private final DurableFiles files;
-    private final FileLoader loader;
+
     private final DumpFile dump;
     private final LogDirectory directory;
 
     /** The log of Redis 6 and before. */
     private final Path singleFileLog;
 
-    Recovery(DurableFiles files, FileLoader loader, DumpFile dump, LogDirectory directory) {
+    /** Has the size of that log while it is carried over, so that a crash then does not leave two logs to choose from. */
+    private final Path importNote;
+
+    Recovery(DurableFiles files, DumpFile dump, LogDirectory directory) {
         this.files = files;
-        this.loader = loader;
+        this.importNote = directory.path().resolve("mortise.imported");
         this.dump = dump;
         this.directory = directory;
         this.singleFileLog = directory.path().resolveSibling(Manifest.PREFIX);
     }
 
-    void recover(boolean wantsLog, Log log) throws IOException {
-        boolean hasLog = directory.readManifest();
+    /** Returns whether there is a multi-part log, or refuses a directory in which other files compete with it. */
+    boolean findLog() throws IOException {
+        if (!directory.readManifest()) {
+            return false;
+        }
+        if (files.disk().isPresent(singleFileLog) && !isImported()) {
+            throw new StorageException("there are two logs, " + singleFileLog + " and " + directory.path()
+                    + ". Move away the one that is out of date");
+        }
+        dump.checkAgainstLog();
+        return true;
+    }
+
+    private boolean isImported() throws IOException {
+        return files.disk().isPresent(importNote)
+                && files.readText(importNote).equals(Long.toString(files.disk().size(singleFileLog)));
+    }
+
+    void recover(FileLoader loader, boolean wantsLog, Log log) throws IOException {
+        boolean hasLog = findLog();
         boolean hasSingleFileLog = files.disk().isPresent(singleFileLog);
         if (!wantsLog && (hasLog || hasSingleFileLog)) {
             throw new StorageException(
                     "'appendonly no' would ignore the log " + (hasLog ? directory.path() : singleFileLog)
                             + ". Start with 'appendonly yes'. To do without the log from then on, run CONFIG SET appendonly no");
         }
-        if (hasLog && hasSingleFileLog) {
-            throw new StorageException("there are two logs, " + singleFileLog + " and " + directory.path()
-                    + ". Move away the one that is out of date");
-        }
         if (hasLog) {
-            recoverLog(log);
+            recoverLog(loader, log);
         } else if (hasSingleFileLog) {
-            recoverSingleFileLog(log);
+            recoverSingleFileLog(loader, log);
         } else {
-            recoverDump();
+            recoverDump(loader);
             if (wantsLog) {
                 startLog(log);
             }
         }
     }
 
-    private void recoverDump() throws IOException {
+    private void recoverDump(FileLoader loader) throws IOException {
         if (dump.exists()) {
             loader.loadDump(dump.path(), false);
             LOG.info("Loaded {}", dump.path());
@@ -64,8 +81,7 @@ final class Recovery {
         dump.accept();
     }
 
-    private void recoverLog(Log log) throws IOException {
-        dump.checkAgainstLog();
+    private void recoverLog(FileLoader loader, Log log) throws IOException {
         FileLoader.Tail tail = loader.loadLog(directory);
         if (tail != null) {
             setAside(tail);
@@ -74,18 +90,28 @@ final class Recovery {
         dump.setAsideIfStranger();
         dump.accept();
         log.resume();
+        finishImport();
     }
 
-    private void recoverSingleFileLog(Log log) throws IOException {
+    private void recoverSingleFileLog(FileLoader loader, Log log) throws IOException {
         FileLoader.Tail tail = loader.loadSingleFileLog(singleFileLog);
         if (tail != null) {
             LOG.warn("{} ends in an unfinished write at offset {}, which is not loaded", singleFileLog, tail.offset());
         }
         dump.setAsideIfStranger();
         dump.accept();
+        files.createDirectory(directory.path());
+        files.write(importNote, DurableFiles.text(Long.toString(files.disk().size(singleFileLog))));
         startLog(log);
-        Path aside = files.setAside(singleFileLog, "kept");
-        LOG.info("The log goes on in {}. The old one is kept as {}", directory.path(), aside);
+        finishImport();
+    }
+
+    private void finishImport() throws IOException {
+        if (files.disk().isPresent(singleFileLog)) {
+            Path aside = files.setAside(singleFileLog, "kept");
+            LOG.info("The log goes on in {}. The old one is kept as {}", directory.path(), aside);
+        }
+        files.delete(importNote);
     }
 
     private static void startLog(Log log) throws IOException {

@@ -95,8 +95,27 @@ public final class SavedData {
         return log == null ? path : log.path();
     }
 
-    public boolean isDump() {
-        return hasSuffix(path, ".rdb");
+    /** Only its name tells a log that starts with a snapshot from a dump. */
+    public boolean isDump() throws IOException {
+        String name = String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT);
+        if (log != null || (name.contains(".aof") && !name.contains(".rdb"))) {
+            return false;
+        }
+        try (OpenFile file = files.disk().openToRead(path)) {
+            int first = file.inputFrom(0).read();
+            return first != '*' && first != '#';
+        }
+    }
+
+    /** Throws what a server would say if the files of a data directory compete. */
+    public static void checkAgreement(Disk disk, Path directory) throws IOException {
+        DurableFiles files = new DurableFiles(disk);
+        LogDirectory log = LogDirectory.in(files, directory.toAbsolutePath());
+        new Recovery(files, dumpBeside(files, log), log).findLog();
+    }
+
+    private static DumpFile dumpBeside(DurableFiles files, LogDirectory log) {
+        return new DumpFile(files, log.path().resolveSibling(PersistenceSettings.DEFAULT_DUMP_NAME), log);
     }
 
     /**
@@ -143,15 +162,20 @@ public final class SavedData {
         try (Snapshot snapshot = engine.beginSnapshot()) {
             SnapshotWriter writer = new SnapshotWriter(snapshot, engine, new Progress("Writing"));
             if (log != null) {
+                dumpBeside(files, log).disown(); // It may hold more than the log will.
                 return log.replaceKeepingOriginal(writer::writeRdb, DAMAGED);
             }
-            Path draft = files.writeDraft(path, isDump() ? writer::writeRdb : writer::writeCommands);
             // A copy, since a crash between two renames would leave no file for a server to find.
             Path aside = files.freeName(path, DAMAGED);
             try (OpenFile original = files.disk().openToRead(path)) {
                 files.write(aside, original.inputFrom(0)::transferTo);
             }
-            files.move(draft, path);
+            if (isDump()) {
+                new DumpFile(files, path, LogDirectory.in(files, requireNonNull(path.getParent())))
+                        .repair(writer::writeRdb);
+            } else {
+                files.write(path, writer::writeCommands);
+            }
             return aside;
         }
     }

@@ -111,7 +111,7 @@ final class SnapshotWriter {
     }
 
     private static void drain(AofBatch batch, OutputStream out) {
-        Bytes bytes = batch.seal(0);
+        Bytes bytes = batch.seal(0, 0); // A base is whole before it counts, so nobody looks for holes in it.
         try {
             out.write(bytes.array(), bytes.offset(), bytes.length());
         } catch (IOException e) {

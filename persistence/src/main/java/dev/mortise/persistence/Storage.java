@@ -26,8 +26,8 @@ final class Storage implements Closeable {
         }
         Storage storage = new Storage(engine, settings, files);
         try {
-            new Recovery(files, loader, storage.dump, storage.logDirectory)
-                    .recover(settings.logEnabled.get(), storage.log);
+            new Recovery(files, storage.dump, storage.logDirectory)
+                    .recover(loader, settings.logEnabled.get(), storage.log);
             return storage;
         } catch (IOException | RuntimeException | Error e) {
             storage.close();
@@ -63,6 +63,7 @@ final class Storage implements Closeable {
                 if (endsLog) {
                     log.close();
                 }
+                log.noteSyncedLength();
                 dump.write(new SnapshotWriter(snapshot, engine, progress)::writeRdb);
             }
             if (endsLog) {

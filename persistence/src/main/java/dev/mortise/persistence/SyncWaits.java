@@ -63,10 +63,10 @@ final class SyncWaits {
         });
     }
 
-    /** Wakes the clients whose writes are synced, and returns whether any are left. */
+    /** Wakes the clients whose writes are synced or never will be, and returns whether any are left. */
     boolean serve() {
         for (Waiting each : waiting) {
-            if (isSynced.test(each.position)) {
+            if (isSynced.test(each.position) || !logEnabled.get()) {
                 each.synced.complete(true);
             }
         }

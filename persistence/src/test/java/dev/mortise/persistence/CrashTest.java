@@ -1,8 +1,14 @@
 package dev.mortise.persistence;
 
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.mortise.aof.AofBatch;
+import dev.mortise.api.spi.Request;
+import dev.mortise.persistence.disk.DurableFiles;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -82,6 +88,23 @@ class CrashTest {
             first.check();
             second.forEach(Aftermath::check);
         }
+    }
+
+    @Test
+    void aPowerCutWhileASingleFileLogIsCarriedOverNeedsNoOperator() throws IOException {
+        SimulatedDisk disk = new SimulatedDisk();
+        AofBatch log = new AofBatch();
+        log.append(0, Request.of("SCRIPT", "LOAD", "return 1"));
+        log.append(0, Request.of("MSET", "a", 1, "b", 1, "padding", Lifetime.PADDING));
+        DurableFiles files = new DurableFiles(disk);
+        files.createDirectory(Path.of("/data"));
+        files.write(
+                Path.of("/data/appendonly.aof"), out -> out.write(log.seal(0, 0).toArray()));
+        List<Aftermath> aftermaths = new ArrayList<>();
+        Random random = new Random(1);
+        disk.failWhen(step -> !aftermaths.add(new Aftermath("before " + step, disk.afterPowerCut(random), 1)));
+        assertEquals(1, Lifetime.recover(disk));
+        aftermaths.forEach(Aftermath::check);
     }
 
     /** The runs spend their time waiting for retries, so several go at once. */

@@ -7,12 +7,19 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.spi.Request;
 import dev.mortise.engine.Durability;
+import dev.mortise.engine.LateReply;
+import dev.mortise.engine.ObjectReplies;
+import dev.mortise.engine.Session;
+import dev.mortise.engine.Transaction;
 import dev.mortise.persistence.disk.StorageException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +83,36 @@ class FullDiskTest {
         String refusal =
                 assertThrows(StorageException.class, () -> keysOn(withHole())).getMessage();
         assertTrue(refusal.contains("They write to \"holed\""), refusal);
+    }
+
+    @Test
+    void zerosInAValueDoNotExcuseAChangedByte() throws IOException {
+        server.call("SET", "bitmap", new byte[2000]);
+        SimulatedDisk copy = disk.afterCrash();
+        copy.openToWrite(INCREMENT).write(110, new byte[] {1}, 0, 1);
+        assertThrows(StorageException.class, () -> keysOn(copy));
+    }
+
+    @Test
+    void aServerThatDiedOnAFullDiskStartsOnIt() {
+        server.call("SET", "early", 1);
+        disk.failWhen(step -> step.startsWith("write"));
+        error("SET", "doubtful", "x".repeat(5000));
+        SimulatedDisk full = disk.afterCrash();
+        full.failWhen(step -> step.startsWith("write"));
+        assertEquals(Set.of("0/early"), keysOn(full));
+    }
+
+    @Test
+    void aWaitForTheLogEndsWhenTheLogIsTurnedOff() {
+        server.call("SET", "early", 1);
+        disk.failWhen(step -> step.startsWith("sync"));
+        Session other = server.engine.openSession();
+        CompletableFuture<LateReply> reply = other.execute(
+                        new Transaction(other), Request.of("WAITAOF", 1, 0, 0), new ObjectReplies())
+                .laterReply();
+        server.call("CONFIG", "SET", "appendonly", "no");
+        assertEquals(List.of(0L, 0L), ((ObjectReplies) reply.join().reply()).result());
     }
 
     private SimulatedDisk withHole() throws IOException {

@@ -15,7 +15,7 @@ import java.util.function.BooleanSupplier;
  * to two counters, and spans several sectors. A command that is refused is sent again.
  */
 final class Lifetime {
-    private static final String PADDING = "x".repeat(700);
+    static final String PADDING = "x".repeat(700);
 
     /** The least that the counters must be after each kind of failure. */
     record Promise(long afterCrash, long afterPowerCut) {}

@@ -2,11 +2,13 @@ package dev.mortise.tests;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.mortise.Mortise;
+import dev.mortise.StartupException;
 import dev.mortise.examples.NewTypeModule;
 import dev.mortise.tests.support.ChildProcess;
 import dev.mortise.tests.support.Directories;
@@ -73,7 +75,7 @@ class ToolsTest {
         edit(increment, text -> text.replace("hello", "jello"));
         Map<String, String> damaged = Directories.contents(directory);
 
-        assertHas(tool(1, "check", increment), increment + " at offset 95", "\"hit\"", "--repair would keep 1 key");
+        assertHas(tool(1, "check", increment), increment + " at offset 104", "\"hit\"", "--repair would keep 1 key");
         assertEquals(damaged, Directories.contents(directory));
 
         assertHas(tool(0, "check", "--repair", directory), "appendonlydir.damaged-1");
@@ -84,7 +86,7 @@ class ToolsTest {
     }
 
     @Test
-    void aDumpThatIsCutShortIsRepairedAndStillStarts() throws IOException {
+    void aDumpThatIsCutShortIsRepairedUnderAnyName() throws IOException {
         run("SET first 1", "SELECT 1", "RPUSH cut a b c", "SAVE");
         edit(dump, text -> text.substring(0, text.length() - 12));
         String original = Files.readString(dump, ISO_8859_1);
@@ -92,6 +94,22 @@ class ToolsTest {
         assertHas(tool(0, "check", "--repair", dump), "now holds the 1 key");
         assertEquals(original, Files.readString(directory.resolve("dump.rdb.damaged-1"), ISO_8859_1));
         assertHas(tool(0, "inspect", dump), "\"first\"");
+
+        Path backup = directory.resolve("dump.rdb.damaged-1");
+        tool(0, "check", "--repair", backup);
+        assertTrue(Files.readString(backup, ISO_8859_1).startsWith("REDIS"));
+    }
+
+    @Test
+    void aRepairedDumpStillBelongsWithItsLogAndARepairedLogMustBeChosen() throws IOException {
+        run("SET early 1", "SET hit hello", "SAVE");
+        edit(dump, text -> text.replace("hello", "jello"));
+        tool(0, "check", "--repair", directory);
+        assertEquals(List.of("hello"), run("GET hit"));
+
+        edit(Directories.onlyFile(directory, ".incr.aof"), text -> text.replace("hello", "jello"));
+        assertHas(tool(1, "check", "--repair", directory), "now holds the 1 key", "To start from the dump");
+        assertThrows(StartupException.class, this::start);
     }
 
     @Test
@@ -111,7 +129,7 @@ class ToolsTest {
         assertHas(
                 tool(0, "check", directory, "--loadmodule", Repository.EXAMPLES_JAR),
                 "dump.rdb is intact, with 2 keys");
-        assertHas(tool(1, "check", "--repair", sandbox.file("notes.txt", "hello")), "at offset 0", "left as it is");
+        assertHas(tool(1, "check", "--repair", sandbox.file("notes.txt", "hello")), "at offset 0", "not an RDB file");
     }
 
     @Test

@@ -39,7 +39,7 @@ public class AofBenchmark extends Microbenchmark {
     public Bytes write() {
         batch.clear();
         commands.forEach(command -> batch.append(0, command));
-        return batch.seal(0);
+        return batch.seal(0, 0);
     }
 
     @Benchmark

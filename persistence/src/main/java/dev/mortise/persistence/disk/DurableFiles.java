@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 /** Changes to files that a crash or a power cut leaves either done or not done. */
 public record DurableFiles(Disk disk) {
     /** Longer than any manifest, and short enough for any heap. */
-    private static final int MAX_TEXT_LENGTH = 1 << 20;
+    public static final int MAX_TEXT_LENGTH = 1 << 20;
 
     /** What a file is to hold. */
     @FunctionalInterface

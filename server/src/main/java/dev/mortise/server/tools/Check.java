@@ -34,6 +34,9 @@ final class Check extends Tool {
                 engine.close();
             }
         }
+        if (disk.isDirectory(path)) {
+            SavedData.checkAgreement(disk, path);
+        }
         return status;
     }
 
@@ -45,14 +48,15 @@ final class Check extends Tool {
             return 0;
         }
         tell(damage.description());
-        if (!damage.unfinishedWrite() && engine.keyspace().keyCount() == 0) {
+        if (damage.unfinishedWrite()) {
+            tell("that needs no repair: a server sets the write aside, and starts with " + keys);
+            return repair ? 0 : FAILED;
+        }
+        if (engine.keyspace().keyCount() == 0) {
             return fail("no key can be recovered from " + data.path() + ", which is left as it is");
         }
         if (!repair) {
-            return fail((damage.unfinishedWrite()
-                            ? "a server would set that write aside, and start with "
-                            : "--repair would keep ")
-                    + keys);
+            return fail("--repair would keep " + keys);
         }
         Path original = data.replaceBy(engine);
         out.println(data.path() + " now holds the " + keys + " from before that point. The original is kept as "

@@ -42,6 +42,7 @@ final class Convert extends Tool {
             return fail(output + " exists already");
         }
         Engine engine = loadFirst(found);
+        engine.expireAllKeys();
         Map<ValueKind, Group> groups = groupKeys(engine);
         List<String> obstacles = obstacles(engine, groups, target);
         if (!obstacles.isEmpty()) {
