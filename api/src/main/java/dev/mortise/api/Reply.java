@@ -30,6 +30,9 @@ public interface Reply {
     /** A double; in RESP2, its text. */
     void decimal(double value);
 
+    /** As {@link #decimal(double)}, for a number that is printed already, perhaps with more digits than a double has. */
+    void decimal(Bytes digits);
+
     void bulk(byte[] array, int offset, int length);
 
     /** A string, or nil for null. */

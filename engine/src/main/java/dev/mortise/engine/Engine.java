@@ -79,6 +79,11 @@ public final class Engine {
         activeExpiry.run();
     }
 
+    /** Gives back memory that deleted keys have left, and returns whether there may be more. Call it as often. */
+    public boolean compact() {
+        return Compaction.run(keyspace, lock);
+    }
+
     /** Deletes every expired key and part in one hold of the lock. */
     public void expireAllKeys() {
         lock.run(() -> activeExpiry.sweep(Long.MAX_VALUE));

@@ -118,6 +118,11 @@ public class ObjectReplies extends ReplyBuffer {
     }
 
     @Override
+    public void decimal(Bytes digits) {
+        add(protocol() == 2 ? digits.copy() : (Object) Double.parseDouble(digits.toString()), 0);
+    }
+
+    @Override
     public void bulk(byte[] array, int offset, int length) {
         add(Bytes.wrap(array, offset, length).copy(), 0);
     }

@@ -116,6 +116,15 @@ public final class RespWriter extends ReplyBuffer {
     }
 
     @Override
+    public void decimal(Bytes printed) {
+        if (protocol() == 2) {
+            bulk(printed);
+        } else {
+            line(',', printed.toString());
+        }
+    }
+
+    @Override
     public void bulk(byte[] bytes, int offset, int length) {
         count(0);
         blob('$', bytes, offset, length);

@@ -111,18 +111,19 @@ public final class Server {
     @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
     public void serve() {
         expiryThread.scheduleWithFixedDelay(
-                this::expireKeys, EXPIRY_PERIOD_MILLIS, EXPIRY_PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+                this::tidy, EXPIRY_PERIOD_MILLIS, EXPIRY_PERIOD_MILLIS, TimeUnit.MILLISECONDS);
         engine.setLoading(false);
         if (listener.port() != 0) {
             LOG.info("Ready to accept connections on port {}", listener.port());
         }
     }
 
-    private void expireKeys() {
+    private void tidy() {
         try {
             engine.expireKeys();
+            engine.compact();
         } catch (RuntimeException | Error e) {
-            LOG.error("Deleting expired keys failed", e);
+            LOG.error("Deleting expired keys or compacting their pages failed", e);
         }
     }
 

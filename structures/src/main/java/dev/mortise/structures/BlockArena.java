@@ -9,7 +9,7 @@ import java.util.function.LongConsumer;
  * <p>Each page serves one size class and keeps its own free list. A class's pages start small and grow with its use, up to 4 MB, and a page is dropped as soon as it is empty and its class has other room. A block above 256 KB gets a page
  * of its own. An address is a positive number below 2^35: a page number and an offset.
  *
- * <p>The first byte of a free block is zero. An owner that never starts a block with zero can {@link #walk} them. Not thread-safe.
+ * <p>The first byte of a free block is zero. An owner that never starts a block with zero can {@link #walk} and {@link #compact} them. Not thread-safe.
  */
 public final class BlockArena {
     private static final int ALIGNMENT_BITS = 3;
@@ -32,6 +32,9 @@ public final class BlockArena {
     private static final int MAX_EVENLY_SPACED_SIZE = 256;
     private static final int MAX_CLASS_SIZE = 256 * 1024;
     private static final int CLASS_COUNT = sizeClass(MAX_CLASS_SIZE) + 1;
+    /** A page that wastes less is not worth emptying. */
+    private static final int MIN_WASTE = 16 * 1024;
+
     private static final int NO_PAGE = 0;
     private static final int NO_BLOCK = -1;
     /** The least that {@link #touchAll} loads of a block. Each page ends in this many spare bytes. */
@@ -70,6 +73,10 @@ public final class BlockArena {
         int neverUsedFrom;
         int previous;
         int next;
+
+        int liveBytes() {
+            return liveCount * blockSize;
+        }
     }
 
     /** The size of the block that a request for {@code size} bytes gets: at most an eighth more, past 64 bytes. */
@@ -123,9 +130,70 @@ public final class BlockArena {
         }
         // The last page with room stays, or one record that comes and goes would allocate a page each time.
         if (page.liveCount == 0 && (page.previous != NO_PAGE || page.next != NO_PAGE)) {
-            unlink(page);
-            classCapacity[sizeClass(page.blockSize)] -= arrays[number].length;
-            dropPage(number);
+            dropEmptyPage(number);
+        }
+    }
+
+    private void dropEmptyPage(int number) {
+        unlink(pages[number]);
+        classCapacity[sizeClass(pages[number].blockSize)] -= arrays[number].length;
+        dropPage(number);
+    }
+
+    /** Hears of a block that has been copied to another address, and must neither allocate nor free. */
+    @FunctionalInterface
+    public interface Moves {
+        void moved(long from, long to);
+    }
+
+    /** Moves up to {@code count} blocks out of the emptiest sparse page, and returns whether there was one. */
+    public boolean compact(int count, Moves moves) {
+        int source = NO_PAGE;
+        for (int number = 1; number < pageLimit; number++) {
+            if (isSparse(number) && (source == NO_PAGE || pages[number].liveBytes() < pages[source].liveBytes())) {
+                source = number;
+            }
+        }
+        if (source != NO_PAGE && pages[source].liveCount == 0) {
+            dropEmptyPage(source);
+        } else if (source != NO_PAGE) {
+            moveOut(source, count, moves);
+        }
+        return source != NO_PAGE;
+    }
+
+    /** Room that has never been used counts only in a page that has outlived most of its class, so a new page is not sparse. */
+    private boolean isSparse(int number) {
+        Page page = pages[number];
+        int length = arrays[number].length;
+        if (length - page.liveBytes() <= Math.max(MIN_WASTE, length / 2)) {
+            return false;
+        }
+        return page.neverUsedFrom - page.liveBytes() > length / 2
+                || length > classCapacity[sizeClass(page.blockSize)] / 2;
+    }
+
+    private void moveOut(int number, int count, Moves moves) {
+        Page page = pages[number];
+        byte[] array = arrays[number];
+        int size = page.blockSize;
+        for (int offset = 0, left = Math.min(count, page.liveCount); left > 0; offset += size) {
+            if (array[offset] != 0) {
+                long target = allocateOutside(number);
+                System.arraycopy(array, offset, array(target), offset(target), size);
+                moves.moved(address(number, offset), target);
+                free(address(number, offset));
+                left--;
+            }
+        }
+    }
+
+    private long allocateOutside(int number) {
+        unlink(pages[number]);
+        try {
+            return allocate(pages[number].blockSize);
+        } finally {
+            link(number);
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -109,6 +110,28 @@ class BlockArenaTest {
         walked.clear();
         expected.stream().map(BlockArena::zone).distinct().forEach(zone -> arena.forEachBlock(zone, walked::add));
         assertEquals(expected, walked);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 40, 5000})
+    void compactionLeavesLittleMoreThanTheLiveBlocks(int kept) {
+        random.ints(14_000, 961, 1100).forEach(this::allocate);
+        IntStream.range(0, 13_000).forEach(i -> allocate(1000));
+        keepOnly(kept);
+        Map<Long, Block> byAddress = live.stream().collect(Collectors.toMap(Block::address, block -> block));
+        int steps = 0;
+        while (arena.compact(100, (from, to) -> {
+            Block old = byAddress.remove(from);
+            byAddress.put(to, new Block(to, old.size, old.filler));
+        })) {
+            assertTrue(++steps < 1000);
+        }
+        assertTrue(
+                arena.capacity() <= 2 * arena.used() + 64 * 1024,
+                () -> arena.capacity() + " bytes for " + arena.used());
+        live.clear();
+        live.addAll(byAddress.values());
+        keepOnly(0);
     }
 
     @Test

@@ -113,6 +113,6 @@ class PeerLogsTest {
         client.text(
                 "FUNCTION",
                 "LOAD",
-                "#!lua name=X\nredis.register_function('X', function() return 'X' end)".replace("X", name));
+                "#!lua \"n\\x61me=X\"\nredis.register_function('X', function() return 'X' end)".replace("X", name));
     }
 }

@@ -22,6 +22,7 @@ final class MemoryCommands {
                 .run(handler(MemoryCommands::usage));
         registry.info("memory", info -> {
             info.addBytes("used_memory", ledger.usedMemory());
+            info.add("mem_fragmentation_bytes", ledger.unusedPageMemory());
             info.addBytes("used_memory_peak", ledger.peakMemory());
             info.add("maxmemory_policy", "noeviction");
             info.add("mem_allocator", "jvm");

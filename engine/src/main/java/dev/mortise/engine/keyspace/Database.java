@@ -257,10 +257,7 @@ public final class Database {
         List<RedisObject> found = new ArrayList<>();
         arena.forEachBlock(zone, address -> {
             RedisObject object = objectAt(address);
-            // As unsigned, no deadline is the latest.
-            long next = Long.compareUnsigned(object.deadline(), nextPartDeadline(object)) < 0
-                    ? object.deadline()
-                    : nextPartDeadline(object);
+            long next = nextDeadline(object);
             if (next != Keys.NO_DEADLINE && next < now) {
                 found.add(object);
             } else if (next != Keys.NO_DEADLINE) {
@@ -269,6 +266,34 @@ public final class Database {
         });
         found.forEach(due);
         return true;
+    }
+
+    /** As {@link BlockArena#compact}. It does nothing during a snapshot, whose cursor goes by addresses. */
+    public boolean compact(int count) {
+        boolean moved = capture == null && arena.compact(count, this::follow);
+        if (moved) {
+            reportMemory();
+        }
+        return moved;
+    }
+
+    private void follow(long from, long to) {
+        RedisObject object = objectAt(to);
+        index.replace(hash(object.key()), from, to);
+        if (object.isPerishable()) {
+            deadlines.note(BlockArena.zone(to), nextDeadline(object));
+        }
+    }
+
+    /** Of the key or of any of its parts. */
+    private long nextDeadline(RedisObject object) {
+        long ofParts = nextPartDeadline(object);
+        // As unsigned, no deadline is the latest.
+        return Long.compareUnsigned(object.deadline(), ofParts) < 0 ? object.deadline() : ofParts;
+    }
+
+    boolean holdsPages() {
+        return arena.capacity() > 0;
     }
 
     Set<ValueKind> kinds() {

@@ -78,7 +78,7 @@ public final class Keyspace {
     /** Empties a database by replacing it, so a running snapshot keeps the old one. Returns how many keys it had. */
     public long flush(int number) {
         Database old = databases[number];
-        if (old.size() > 0) {
+        if (old.holdsPages()) {
             databases[number] = new Database(types, ledger);
             old.retire();
         }

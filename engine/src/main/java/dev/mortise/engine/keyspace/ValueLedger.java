@@ -92,6 +92,11 @@ public final class ValueLedger {
         return memory + tableMemory;
     }
 
+    /** The free room in the pages of records. */
+    public long unusedPageMemory() {
+        return tableCapacity - tableMemory;
+    }
+
     /** Call it after each change that may have needed memory. */
     void notePeak() {
         peakMemory = Math.max(peakMemory, usedMemory());

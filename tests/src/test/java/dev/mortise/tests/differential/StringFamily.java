@@ -15,6 +15,8 @@ final class StringFamily implements Family {
 
     private static final Pattern PAST_TIME = Pattern.compile("(PXAT 1?\\d{1,12}|EXAT 1?\\d{1,9})\\b");
 
+    private static final Pattern BAD_DIGEST = Pattern.compile("IFD(EQ|NE) (?!\\S{16} )");
+
     @Override
     public List<String> draw(Dice dice) {
         String key = dice.key();
@@ -116,7 +118,7 @@ final class StringFamily implements Family {
     private static List<String> boundedIncrement(Dice dice, String key) {
         boolean decimal = dice.oneIn(3);
         Supplier<Object> number = () -> decimal
-                ? dice.word("0.5 -2.25 40 inf -inf")
+                ? dice.word("0.5 -2.25 40 1e10 inf -inf")
                 : dice.pick(dice.between(-30, 30), dice.between(-30, 30), Long.MAX_VALUE, Long.MIN_VALUE);
         return words(
                 "INCREX",
@@ -163,7 +165,13 @@ final class StringFamily implements Family {
                 command.get(0).equals("INCRBYFLOAT") || command.contains("BYFLOAT") || command.contains(DECIMAL_KEY);
         boolean inexact =
                 command.indexOf(DECIMAL_KEY) != 1 || command.stream().anyMatch(word -> word.matches("1e400|-?\\d{19}"));
-        return !soon && !(decimal && inexact) && !isOddMsetex(command);
+        return !soon && !(decimal && inexact) && !isOddMsetex(command) && !getsTwoReplies(command);
+    }
+
+    /** Redis sends the old value and then the error. */
+    private static boolean getsTwoReplies(List<String> command) {
+        return command.contains("GET")
+                && BAD_DIGEST.matcher(String.join(" ", command) + " ").find();
     }
 
     /** Redis announces the same deadline twice for a key that comes twice, and counts keys that it has set as expired. */

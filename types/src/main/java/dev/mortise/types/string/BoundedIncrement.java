@@ -151,12 +151,10 @@ final class BoundedIncrement {
     }
 
     private void reply(BigDecimal number) {
-        if (!isDecimal()) {
-            call.reply().integer(number.longValueExact());
-        } else if (call.reply().protocol() == 2) {
-            call.reply().bulk(Numbers.printLongDouble(number));
+        if (isDecimal()) {
+            call.reply().decimal(Numbers.printLongDouble(number));
         } else {
-            call.reply().decimal(number.doubleValue());
+            call.reply().integer(number.longValueExact());
         }
     }
 

@@ -113,7 +113,9 @@ final class SetCommands {
         boolean applies = IntStream.range(0, (int) count).allMatch(i -> options.admit(call, pairs.get(2 * i)));
         for (int i = 0; applies && i < pairs.size(); i += 2) {
             store(call, pairs.get(i), pairs.get(i + 1), options.deadlineFor(call, pairs.get(i)));
-            call.event(TYPE, "set", pairs.get(i)); // Redis announces it after the deadline here.
+            if (call.keys().exists(pairs.get(i))) {
+                call.event(TYPE, "set", pairs.get(i)); // Redis announces it after the deadline here.
+            }
         }
         call.reply().integer(applies);
     }
