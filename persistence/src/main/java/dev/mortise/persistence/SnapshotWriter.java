@@ -107,6 +107,7 @@ final class SnapshotWriter {
         while (snapshot.step(Snapshot.KEYS_PER_STEP, naming)) {
             progress.reach(keysWritten);
             progress.hold(snapshot.heldBytes());
+            Thread.yield(); // With few cores, a client would otherwise wait for this thread's whole time slice.
         }
     }
 
