@@ -89,6 +89,7 @@ final class SnapshotWriter {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Only waits depend on the yield, and no result.
     private void forEachKey(Consumer<StoredKey> sink) {
         Consumer<StoredKey> naming = stored -> {
             progress.checkCancelled();
