@@ -71,6 +71,9 @@ final class BoundedIncrement {
         if (!isDecimal() && added.toBigInteger().bitLength() >= Long.SIZE) {
             throw new CommandException("ERR applied increment would overflow");
         }
+        if (result.abs().compareTo(INFINITY) == 0) {
+            throw new CommandException("ERR applied increment would be Infinity");
+        }
         call.reply().array(2);
         reply(result);
         reply(added);
