@@ -9,7 +9,6 @@ import dev.mortise.engine.Engine;
 import dev.mortise.engine.KeyLoader;
 import dev.mortise.engine.Replayer;
 import dev.mortise.persistence.disk.Disk;
-import dev.mortise.persistence.disk.DurableFiles;
 import dev.mortise.persistence.disk.OpenFile;
 import dev.mortise.persistence.disk.StorageException;
 import dev.mortise.rdb.RdbReader;
@@ -93,7 +92,7 @@ final class FileLoader {
             boolean mayBeTorn = !isBase && bytesOfEarlierFiles + disk.size(file) == total;
             Tail tail = loadLogPart(file, mayBeTorn && ours);
             long whole = tail == null ? disk.size(file) : tail.offset;
-            long synced = SyncedLength.of(part, new DurableFiles(disk), log);
+            long synced = log.syncedLength(part);
             if (whole < synced) {
                 throw damaged(
                         file,

@@ -3,7 +3,9 @@ package dev.mortise.persistence;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.aof.Manifest;
+import dev.mortise.api.Bytes;
 import dev.mortise.api.MalformedDataException;
+import dev.mortise.api.Numbers;
 import dev.mortise.persistence.disk.Disk;
 import dev.mortise.persistence.disk.DurableFiles;
 import dev.mortise.persistence.disk.Stage;
@@ -22,9 +24,18 @@ final class LogDirectory {
     /** Present while a log is started or removed, when files that the manifest does not list hold nothing of use. */
     private static final String UNSETTLED_MARKER = "mortise.unsettled";
 
+    /**
+     * Has an increment's name and how much of it was on disk at the last save. A log that has less has been cut short, and a start
+     * from it would go on to overwrite a dump that holds more.
+     */
+    private static final String SYNCED_NOTE = "mortise.synced";
+
+    /** What follows the prefix in the name of a base or an increment, as a regular expression. */
+    static final String PART_SUFFIX = "\\.\\d+\\.(base\\.rdb|base\\.aof|incr\\.aof)";
+
     private static final Pattern PART_NAME = Pattern.compile(".*\\.(aof|rdb|manifest)");
     private static final Pattern OWN_PART_NAME =
-            Pattern.compile(Pattern.quote(Manifest.PREFIX) + "\\.\\d+\\.(base\\.rdb|base\\.aof|incr\\.aof)(\\.draft)?");
+            Pattern.compile(Pattern.quote(Manifest.PREFIX) + PART_SUFFIX + "(\\.draft)?");
 
     private final DurableFiles files;
     private final Disk disk;
@@ -104,7 +115,7 @@ final class LogDirectory {
             deleteUnlisted();
         }
         if (!hasLog()) {
-            files.delete(path.resolve(SyncedLength.NOTE_NAME)); // The new files take the names of any earlier log's.
+            files.delete(path.resolve(SYNCED_NOTE)); // The new files take the names of any earlier log's.
         }
         files.write(pathOf(manifest.nextIncrement()), DurableFiles.text(""));
         return open(manifest.nextIncrement());
@@ -191,7 +202,7 @@ final class LogDirectory {
             disk.delete(pathOf(part));
         }
         alsoDelete.run();
-        disk.delete(path.resolve(SyncedLength.NOTE_NAME));
+        disk.delete(path.resolve(SYNCED_NOTE));
         deleteUnlisted();
         files.delete(marker);
         if (disk.list(path).isEmpty()) {
@@ -237,7 +248,18 @@ final class LogDirectory {
     }
 
     void noteSyncedLength(long bytes) throws IOException {
-        new SyncedLength(requireNonNull(current).fileName(), bytes).writeTo(files, this);
+        files.write(
+                path.resolve(SYNCED_NOTE),
+                DurableFiles.text(requireNonNull(current).fileName() + "\n" + bytes + "\n"));
+    }
+
+    /** Returns 0 if nothing is noted of the part. */
+    long syncedLength(Manifest.Part part) throws IOException {
+        Path note = path.resolve(SYNCED_NOTE);
+        List<String> lines = disk.isPresent(note) ? files.readText(note).lines().toList() : List.of();
+        return lines.size() == 2 && lines.getFirst().equals(part.fileName())
+                ? Numbers.parseOr(Bytes.of(lines.getLast()), 0)
+                : 0;
     }
 
     long baseSize() throws IOException {

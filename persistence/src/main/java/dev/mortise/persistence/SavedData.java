@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A dump or a log, for the tools that work without a server. */
 public final class SavedData {
-    private static final Pattern PART_OF_A_LOG = Pattern.compile(".*\\.\\d+\\.(base\\.rdb|base\\.aof|incr\\.aof)");
+    private static final Pattern PART_OF_A_LOG = Pattern.compile(".*" + LogDirectory.PART_SUFFIX);
     private static final String MANIFEST_SUFFIX = ".manifest";
     private static final String DAMAGED = "damaged";
 
