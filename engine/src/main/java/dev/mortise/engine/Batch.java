@@ -70,10 +70,6 @@ public final class Batch {
         return commands[next];
     }
 
-    void skipNext() {
-        keys.moveTo(next++);
-    }
-
     /** Runs the next request, and returns whether it was logged. */
     boolean runNext(EngineCall call) {
         int index = next++;

@@ -39,7 +39,7 @@ public final class Replayer {
         engine.lookAhead(List.of(batch));
         EngineCall call = new EngineCall(engine, session, transaction, batch.keys(), replies, EngineCall.Mode.REPLAY);
         for (int i = 0; !batch.isDone(); i++) {
-            String problem = runNext(batch, call, requests.get(i));
+            String problem = runNext(batch, call);
             if (problem != null) {
                 Request request = requests.get(i);
                 String key = request.size() > 1 ? " on " + request.word(1).quoted() : "";
@@ -49,14 +49,11 @@ public final class Replayer {
         }
     }
 
-    private @Nullable String runNext(Batch batch, EngineCall call, Request request) {
+    private @Nullable String runNext(Batch batch, EngineCall call) {
         Command command = batch.nextCommand();
-        if (command == null && request.word(0).is("SCRIPT")) {
-            batch.skipNext(); // Redis 6 logs changes to its cache of scripts, which is not data.
-            return null;
-        }
+
         if (command == null) {
-            return "is unknown; if it is a module's, load that module";
+            return "is unknown: Mortise does not have it, or its module is not loaded";
         }
         if (!command.writes() && !mayBeLogged(command)) {
             return "cannot be in a log";

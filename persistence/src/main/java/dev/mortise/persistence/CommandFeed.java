@@ -25,6 +25,9 @@ final class CommandFeed extends Feed implements ObjLongConsumer<Request> {
 
     @Override
     public void accept(Request request, long offset) {
+        if (request.word(0).is("SCRIPT")) {
+            return; // Redis 6 logs changes to its cache of scripts, which is not data.
+        }
         offsets[requests.size()] = offset;
         requests.add(request);
         if (requests.size() == Batch.MAX_REQUESTS) {
