@@ -7,19 +7,13 @@ import dev.mortise.server.config.Configuration;
 import dev.mortise.server.config.DirectiveParser;
 import dev.mortise.server.tools.Tool;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** The command line. */
 @Command(
@@ -39,24 +33,13 @@ import picocli.CommandLine.Parameters;
               --appendonly yes|no Whether writes are logged. Default: yes
               --save "SECONDS CHANGES ..."
                                   When to write dump.rdb; "" for never
+              -h, --help               Shows this help
+              -v, --version            Shows the version
             docs/configuration.md lists them all. Each tool has its own --help.""")
-public final class Main implements Callable<Integer> {
+public final class Main {
     private static final Duration STOP_RETRY_DELAY = Duration.ofSeconds(5);
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Shows this help.")
-    boolean help;
-
-    @Option(
-            names = {"-v", "--version"},
-            versionHelp = true,
-            description = "Shows the version.")
-    boolean version;
-
-    @Parameters(hidden = true)
-    List<String> arguments = new ArrayList<>();
+    private Main() {}
 
     public static void main(String[] args) throws InterruptedException {
         System.exit(run(args));
@@ -68,21 +51,20 @@ public final class Main implements Callable<Integer> {
         if (tool != null) {
             return new CommandLine(tool).setExpandAtFiles(false).execute(Arrays.copyOfRange(args, 1, args.length));
         }
-        Main main = new Main();
-        if (Stream.of(args).noneMatch(Set.of("-h", "--help", "-v", "--version")::contains)) {
-            main.arguments = List.of(args); // Picocli would add half to the time of a start.
-            return main.call();
+        // The server's options are Redis's directives, which a module can add to, so picocli cannot parse them.
+        List<String> words = List.of(args);
+        if (words.contains("-h") || words.contains("--help")) {
+            CommandLine.usage(new Main(), System.out);
+            return 0;
         }
-        CommandLine commandLine = new CommandLine(main)
-                .setUnmatchedOptionsArePositionalParams(true)
-                .setExpandAtFiles(false)
-                .setPosixClusteredShortOptionsAllowed(false);
-        commandLine.getCommandSpec().version("Mortise " + ServerInfo.VERSION);
-        return commandLine.execute(args);
+        if (words.contains("-v") || words.contains("--version")) {
+            System.out.println("Mortise " + ServerInfo.VERSION);
+            return 0;
+        }
+        return serve(words);
     }
 
-    @Override
-    public Integer call() throws InterruptedException {
+    private static int serve(List<String> arguments) throws InterruptedException {
         Server server;
         try {
             server = Server.standalone(new Configuration(DirectiveParser.parse(arguments)));
