@@ -33,8 +33,8 @@ import picocli.CommandLine.Command;
               --appendonly yes|no Whether writes are logged. Default: yes
               --save "SECONDS CHANGES ..."
                                   When to write dump.rdb; "" for never
-              -h, --help               Shows this help
-              -v, --version            Shows the version
+              -h, --help          Shows this help
+              -v, --version       Shows the version
             docs/configuration.md lists them all. Each tool has its own --help.""")
 public final class Main {
     private static final Duration STOP_RETRY_DELAY = Duration.ofSeconds(5);
