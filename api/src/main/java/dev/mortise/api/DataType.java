@@ -56,6 +56,7 @@ public final class DataType<T> {
     private final int version;
     private final Set<Integer> typeBytes;
     private final List<Integer> olderLayouts;
+    private final @Nullable LaterLayout<T> laterLayout;
     private final BiConsumer<T, ValueWriter> saver;
     private final Function<ValueReader, T> loader;
 
@@ -79,6 +80,7 @@ public final class DataType<T> {
         this.version = version;
         this.typeBytes = typeBytes;
         this.olderLayouts = builder.olderLayouts;
+        this.laterLayout = builder.laterLayout;
         this.saver = saver;
         this.loader = loader;
     }
@@ -110,6 +112,14 @@ public final class DataType<T> {
     /** The RDB type bytes that the type can also write, latest first. */
     public List<Integer> olderLayouts() {
         return olderLayouts;
+    }
+
+    public @Nullable LaterLayout<T> laterLayout() {
+        return laterLayout;
+    }
+
+    public boolean needsLaterLayout(T value) {
+        return laterLayout != null && laterLayout.isNeeded().test(value);
     }
 
     /** A value is in the first encoding that accepts it. The last accepts all, and is not inline. */
@@ -198,6 +208,7 @@ public final class DataType<T> {
         private @Nullable ExpiringParts<T> expiringParts;
         private char eventClass = 'd';
         private List<Integer> olderLayouts = List.of();
+        private @Nullable LaterLayout<T> laterLayout;
 
         private Builder(String name, Supplier<T> factory) {
             this.name = name;
@@ -290,6 +301,12 @@ public final class DataType<T> {
          */
         public Builder<T> olderLayouts(Integer... typeBytes) {
             olderLayouts = List.of(typeBytes);
+            return this;
+        }
+
+        /** For one of Redis's own types, a layout for the values that the usual one cannot hold. */
+        public Builder<T> laterLayout(LaterLayout<T> layout) {
+            laterLayout = layout;
             return this;
         }
 

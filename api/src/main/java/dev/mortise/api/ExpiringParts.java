@@ -1,7 +1,5 @@
 package dev.mortise.api;
 
-import java.util.OptionalInt;
-
 /**
  * Gives parts of a value deadlines of their own, as the fields of a hash have. The engine removes the expired parts
  * before any handler sees the value, and in the background. Nothing expires during a replay.
@@ -18,11 +16,6 @@ public interface ExpiringParts<T> {
     /** Removes the parts whose deadline is before {@code now}, and emits commands that would do the same. */
     void expire(Bytes key, T value, long now, Rewriter.Commands log);
 
-    /** The name of the keyspace event that follows. */
+    /** The name of the keyspace event that follows; empty for none. */
     String event();
-
-    /** For one of Redis's own types, the RDB type byte of a value that has such deadlines, if it is not the usual one. */
-    default OptionalInt typeByte(RdbDialect dialect) {
-        return OptionalInt.empty();
-    }
 }

@@ -70,6 +70,8 @@ final class Expirer {
         if (engine.keyChanges().hasListeners()) {
             engine.keyChanges().changed(new DatabaseKey(number, key));
         }
-        engine.keyspaceEvents().publish(eventClass, event, number, key);
+        if (!event.isEmpty()) {
+            engine.keyspaceEvents().publish(eventClass, event, number, key);
+        }
     }
 }

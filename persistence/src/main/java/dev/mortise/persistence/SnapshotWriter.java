@@ -22,10 +22,15 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Writes a snapshot as an RDB file or as commands. It ends with {@link CancellationException} if its progress is cancelled. */
 final class SnapshotWriter {
+
+    private static final Logger LOG = LoggerFactory.getLogger(SnapshotWriter.class);
 
     private final Snapshot snapshot;
     private final RdbDialect dialect;
@@ -42,7 +47,12 @@ final class SnapshotWriter {
     }
 
     void writeRdb(OutputStream out) throws IOException {
-        writeRdb(out, RdbTarget.latest(dialect));
+        RdbTarget target = RdbTarget.preferring(dialect, snapshot.kinds());
+        if (target.dialect() != dialect) {
+            LOG.warn(
+                    "The file is written for Redis, despite 'rdb-dialect'. 'mortise convert' names the keys that Valkey cannot hold");
+        }
+        writeRdb(out, target);
     }
 
     /** This thread encodes and compresses, while another sums and writes. */

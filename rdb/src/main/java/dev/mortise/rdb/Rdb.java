@@ -49,7 +49,7 @@ final class Rdb {
     /** The lowest version that has a type byte. */
     static int versionFor(int typeByte, RdbDialect dialect) {
         if (typeByte >= 22) {
-            return dialect == RdbDialect.VALKEY ? VALKEY_VERSION : 12;
+            return dialect == RdbDialect.VALKEY ? VALKEY_VERSION : typeByte >= 27 ? 14 : 12;
         }
         return typeByte >= 20 ? 11 : typeByte >= 16 ? 10 : BASE_VERSION;
     }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.mortise.api.DataType;
 import dev.mortise.api.RdbDialect;
 import dev.mortise.api.spi.ValueKind;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,6 +14,11 @@ import java.util.regex.Pattern;
 public record RdbTarget(RdbDialect dialect, int maxVersion) {
     private static final Pattern RELEASE =
             Pattern.compile("(?i)(redis|valkey)[- ]?(\\d{1,3})(?:\\.(\\d{1,3}))?(\\.\\d+)?");
+
+    /** The latest release of a family if it holds such values, and else that of Redis, which holds all. */
+    public static RdbTarget preferring(RdbDialect dialect, Set<ValueKind> kinds) {
+        return kinds.stream().allMatch(latest(dialect)::holds) ? latest(dialect) : latest(RdbDialect.REDIS);
+    }
 
     public static RdbTarget latest(RdbDialect dialect) {
         return new RdbTarget(dialect, dialect == RdbDialect.VALKEY ? Rdb.VALKEY_VERSION : Rdb.MAX_REDIS_VERSION);
@@ -38,6 +45,9 @@ public record RdbTarget(RdbDialect dialect, int maxVersion) {
         if (major < 5) {
             throw new IllegalArgumentException("the oldest release that Mortise writes for is Redis 5");
         }
+        if (major > 8 || (major == 8 && minor >= 8)) {
+            return latest(RdbDialect.REDIS);
+        }
         int version = major < 7 ? Rdb.BASE_VERSION : major > 7 || minor >= 4 ? 12 : minor >= 2 ? 11 : 10;
         return new RdbTarget(RdbDialect.REDIS, version);
     }
@@ -47,7 +57,7 @@ public record RdbTarget(RdbDialect dialect, int maxVersion) {
     }
 
     public boolean holds(ValueKind kind) {
-        return knows(typeByte(kind));
+        return (!kind.needsLaterLayout() || laterTypeBytes(kind).containsKey(dialect)) && knows(typeByte(kind));
     }
 
     /** Whether such values are written in an earlier layout, which leaves out what was added since. */
@@ -60,12 +70,16 @@ public record RdbTarget(RdbDialect dialect, int maxVersion) {
         if (type.typeBytes().isEmpty()) {
             return Rdb.TYPE_MODULE;
         }
-        if (kind.hasPartDeadlines()) {
-            return requireNonNull(type.expiringParts()).typeByte(dialect).orElse(type.version());
+        if (kind.needsLaterLayout()) {
+            return requireNonNull(laterTypeBytes(kind).get(dialect));
         }
         return knows(type.version())
                 ? type.version()
                 : type.olderLayouts().stream().filter(this::knows).findFirst().orElse(type.version());
+    }
+
+    private static Map<RdbDialect, Integer> laterTypeBytes(ValueKind kind) {
+        return requireNonNull(kind.type().laterLayout()).typeBytes();
     }
 
     private boolean knows(int typeByte) {

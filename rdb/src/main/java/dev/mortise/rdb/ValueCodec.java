@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Saves and loads the values of a set of types, in files and as {@code DUMP} payloads. */
@@ -41,10 +42,12 @@ public final class ValueCodec {
     public static byte[] dump(TypedValue<?> value, RdbDialect dialect) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         RdbOutput out = new RdbOutput(bytes, PAYLOAD_BUFFER_SIZE);
-        int typeByte = RdbTarget.latest(dialect).typeByte(ValueKind.of(value));
+        ValueKind kind = ValueKind.of(value);
+        RdbTarget target = RdbTarget.preferring(dialect, Set.of(kind));
+        int typeByte = target.typeByte(kind);
         out.writeByte(typeByte);
         write(value, typeByte, out);
-        out.writeLittleEndian(Rdb.versionFor(typeByte, dialect), VERSION_LENGTH);
+        out.writeLittleEndian(Rdb.versionFor(typeByte, target.dialect()), VERSION_LENGTH);
         out.flush();
         byte[] body = bytes.toByteArray();
         return ByteBuffer.allocate(body.length + CHECKSUM_LENGTH)

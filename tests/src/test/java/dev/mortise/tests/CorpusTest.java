@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class CorpusTest {
-    private static final Set<String> REFUSED = Set.of("redis-8.8/array.rdb", "redis-8.8/stream-extras.rdb");
+    private static final Set<String> REFUSED = Set.of("redis-8.8/array.rdb");
 
     @AutoClose
     final Sandbox sandbox = new Sandbox();
@@ -54,7 +54,8 @@ class CorpusTest {
     @MethodSource("fixtures")
     void savedAgainItLoadsInBothPeers(Fixture fixture) throws IOException {
         RespClient mortise = start(fixture);
-        for (Peer peer : Peer.values()) {
+        for (Peer peer :
+                fixture.toString().endsWith("stream-extras.rdb") ? List.of(Peer.REDIS) : List.of(Peer.values())) {
             mortise.ok("CONFIG", "SET", "rdb-dialect", peer);
             mortise.ok("SAVE");
             Path copy = sandbox.directory();
@@ -70,7 +71,6 @@ class CorpusTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             redis-8.8/array.rdb         | , key ".+": it is an array
-            redis-8.8/stream-extras.rdb | , key ".+": .*which Mortise does not have
             module-types.rdb            | data of the module 'alltypes1'
             """)
     void whatCannotBeKeptIsRefusedByKeyAndCause(String name, String cause) throws IOException {

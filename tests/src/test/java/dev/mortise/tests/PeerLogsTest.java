@@ -24,9 +24,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @EnumSource(Peer.class)
 class PeerLogsTest {
-    /** Other types, cluster mode, what streams lack here, and one command that is logged as a deletion. */
-    private static final Pattern ABSENT =
-            Pattern.compile("(?i)ar.*|v(add|rem|setattr)|trimslots|cluster.*|xnack|xcfgset|xidmprecord|migrate");
+    /** Other types, cluster mode,  and one command that is logged as a deletion. */
+    private static final Pattern ABSENT = Pattern.compile("(?i)ar.*|v(add|rem|setattr)|trimslots|cluster.*|migrate");
 
     @AutoClose
     final Sandbox sandbox = new Sandbox();

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** {@code RESTORE} refuses a stream that is malformed or has data with no place here, despite its checksum. */
+/** {@code RESTORE} refuses a stream that is malformed, despite its checksum. */
 class StreamRestoreTest {
     private static final int TRAILER_LENGTH = 10;
 
@@ -77,7 +77,11 @@ class StreamRestoreTest {
 
     @Test
     void damagedValueIsRefusedByCauseOrWorks() {
-        String value = sample();
+        sample();
+        ours.integer("XNACK", "sample", "G2", "FAIL", "IDS", 1, "3-1", "FORCE");
+        ours.text("XADD", "sample", "IDMP", "P", "R", "*", "f", "d");
+        String payload = ours.text("DUMP", "sample");
+        String value = payload.substring(0, payload.length() - TRAILER_LENGTH);
         Random random = new Random(21);
         for (int round = 0; round < 2000; round++) {
             StringBuilder damaged = new StringBuilder(value);
@@ -95,19 +99,6 @@ class StreamRestoreTest {
                 assertEquals(ours.integer("XLEN", "key"), ours.integer("XTRIM", "key", "DELREF", "MAXLEN", 0));
             }
         }
-    }
-
-    @Test
-    void refusesIdempotencyRecordsAndReleasedEntries() {
-        RespClient redis = sandbox.peer(Peer.REDIS, sandbox.directory()).client();
-        redis.text("XADD", "produced", "IDMP", "producer", "request", "*", "f", "v");
-        assertRefused(redis.text("DUMP", "produced"), "idempotency records");
-
-        redis.text("XADD", "released", "1-1", "f", "v");
-        redis.ok("XGROUP", "CREATE", "released", "g", 0);
-        redis.list("XREADGROUP", "GROUP", "g", "c", "STREAMS", "released", ">");
-        assertEquals(1, redis.integer("XNACK", "released", "g", "FAIL", "IDS", 1, "1-1"));
-        assertRefused(redis.text("DUMP", "released"), "released by XNACK");
     }
 
     @ParameterizedTest

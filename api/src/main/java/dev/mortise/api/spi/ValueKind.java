@@ -1,11 +1,19 @@
 package dev.mortise.api.spi;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.api.DataType;
-import dev.mortise.api.Keys;
 
 /** What decides the layout in which a value is saved. */
-public record ValueKind(DataType<?> type, boolean hasPartDeadlines) {
-    public static ValueKind of(TypedValue<?> value) {
-        return new ValueKind(value.type(), value.nextPartDeadline() != Keys.NO_DEADLINE);
+public record ValueKind(DataType<?> type, boolean needsLaterLayout) {
+    public static <T> ValueKind of(TypedValue<T> value) {
+        return new ValueKind(value.type(), value.type().needsLaterLayout(value.value()));
+    }
+
+    @Override
+    public String toString() {
+        return needsLaterLayout
+                ? type + " " + requireNonNull(type.laterLayout()).trait()
+                : type.name();
     }
 }

@@ -10,8 +10,11 @@ import java.util.stream.IntStream;
 final class Census {
     private long[] counts = {};
 
-    void add(int typeTag, boolean hasPartDeadlines) {
-        int slot = slot(typeTag, hasPartDeadlines);
+    private long withPartDeadlines;
+
+    void add(int typeTag, boolean needsLaterLayout, boolean hasPartDeadlines) {
+        withPartDeadlines += hasPartDeadlines ? 1 : 0;
+        int slot = slot(typeTag, needsLaterLayout);
         if (slot >= counts.length) {
             counts = Arrays.copyOf(counts, slot + 1);
         }
@@ -19,13 +22,12 @@ final class Census {
     }
 
     void remove(RedisObject object) {
-        counts[slot(object.typeTag(), object.hasPartDeadlines())]--;
+        counts[slot(object.typeTag(), object.needsLaterLayout())]--;
+        withPartDeadlines -= object.hasPartDeadlines() ? 1 : 0;
     }
 
     long countWithPartDeadlines() {
-        return IntStream.range(0, counts.length / 2)
-                .mapToLong(type -> counts[slot(type + 1, true)])
-                .sum();
+        return withPartDeadlines;
     }
 
     Set<ValueKind> kinds(TypeTable types) {
@@ -35,7 +37,7 @@ final class Census {
                 .collect(Collectors.toSet());
     }
 
-    private static int slot(int typeTag, boolean hasPartDeadlines) {
-        return 2 * (typeTag - 1) + (hasPartDeadlines ? 1 : 0);
+    private static int slot(int typeTag, boolean needsLaterLayout) {
+        return 2 * (typeTag - 1) + (needsLaterLayout ? 1 : 0);
     }
 }

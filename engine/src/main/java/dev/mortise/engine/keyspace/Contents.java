@@ -14,7 +14,8 @@ public record Contents(
         int encodingTag,
         @Nullable Bytes inline,
         @Nullable SharedValue shared,
-        long partDeadline) {
+        long partDeadline,
+        boolean needsLaterLayout) {
     boolean hasPartDeadlines() {
         return partDeadline != Keys.NO_DEADLINE;
     }

@@ -105,7 +105,7 @@ public final class Database {
         if (record.hasDeadline()) {
             deadlines.add(BlockArena.zone(address), record.deadline());
         }
-        census.add(record.typeTag(), false);
+        census.add(record.typeTag(), record.needsLaterLayout(), false);
         index.add(hash, address);
     }
 
@@ -137,7 +137,7 @@ public final class Database {
         if (contents.hasPartDeadlines()) {
             deadlines.note(BlockArena.zone(address), contents.partDeadline());
         }
-        census.add(contents.typeTag(), contents.hasPartDeadlines());
+        census.add(contents.typeTag(), contents.needsLaterLayout(), contents.hasPartDeadlines());
         if (old == null) {
             index.add(hash, address);
         } else {
@@ -220,7 +220,13 @@ public final class Database {
     /** What another record needs to have the same value. An object is shared, not copied. */
     public Contents contents(RedisObject object) {
         Bytes inline = object.isInline() ? object.payload().copy() : null;
-        return new Contents(object.typeTag(), object.encodingTag(), inline, shared(object), nextPartDeadline(object));
+        return new Contents(
+                object.typeTag(),
+                object.encodingTag(),
+                inline,
+                shared(object),
+                nextPartDeadline(object),
+                object.needsLaterLayout());
     }
 
     public long nextPartDeadline(RedisObject object) {

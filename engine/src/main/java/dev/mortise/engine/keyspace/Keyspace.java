@@ -61,11 +61,13 @@ public final class Keyspace {
                 if (inline == null) {
                     SharedValue holder = shared == null ? new SharedValue(new TypedValue<>(type, value)) : shared;
                     ledger.resize(holder, type.memory(value));
-                    return new Contents(typeTag, tag, null, holder, type.nextPartDeadline(value));
+                    return new Contents(
+                            typeTag, tag, null, holder, type.nextPartDeadline(value), type.needsLaterLayout(value));
                 }
                 Bytes packed = inline.pack().apply(value);
                 if (packed.length() <= Encoding.MAX_INLINE_LENGTH) {
-                    return new Contents(typeTag, tag, packed, null, type.nextPartDeadline(value));
+                    return new Contents(
+                            typeTag, tag, packed, null, type.nextPartDeadline(value), type.needsLaterLayout(value));
                 }
             }
         }

@@ -14,7 +14,7 @@ import dev.mortise.structures.LittleEndian;
  *
  * header bits   0-7    type tag, never 0          16-39  LRU clock, in seconds
  *               8-10   encoding tag               40-47  key length
- *               11-14  flags                      48-63  payload length
+ *               11-15  flags                      48-63  payload length
  * </pre>
  *
  * <p>The payload is an inline value, or the four-byte handle of a {@link SharedValue}, which has the reference count.
@@ -27,6 +27,7 @@ public final class RedisObject {
     private static final long HAS_DEADLINE = 1 << 12;
     private static final long CAPTURED = 1 << 13;
     private static final long HAS_PART_DEADLINES = 1 << 14;
+    private static final long NEEDS_LATER_LAYOUT = 1 << 15;
     private static final int CLOCK_SHIFT = 16;
     private static final long CLOCK_MASK = (1 << 24) - 1;
     private static final int KEY_LENGTH_SHIFT = 40;
@@ -80,6 +81,7 @@ public final class RedisObject {
                 | (long) contents.encodingTag() << ENCODING_SHIFT
                 | (captured ? CAPTURED : 0)
                 | (contents.hasPartDeadlines() ? HAS_PART_DEADLINES : 0)
+                | (contents.needsLaterLayout() ? NEEDS_LATER_LAYOUT : 0)
                 | clock(now) << CLOCK_SHIFT
                 | (long) Math.min(keyLength, LONG_KEY) << KEY_LENGTH_SHIFT
                 | (long) contents.payloadLength() << PAYLOAD_LENGTH_SHIFT;
@@ -121,6 +123,10 @@ public final class RedisObject {
         return (header & HAS_PART_DEADLINES) != 0;
     }
 
+    public boolean needsLaterLayout() {
+        return (header & NEEDS_LATER_LAYOUT) != 0;
+    }
+
     /** Whether time alone can change the key. */
     public boolean isPerishable() {
         return (header & (HAS_DEADLINE | HAS_PART_DEADLINES)) != 0;
@@ -151,6 +157,7 @@ public final class RedisObject {
                 && contents.encodingTag() == encodingTag()
                 && !contents.hasPartDeadlines()
                 && !hasPartDeadlines()
+                && contents.needsLaterLayout() == needsLaterLayout()
                 && deadline == deadline();
     }
 

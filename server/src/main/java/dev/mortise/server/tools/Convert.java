@@ -65,8 +65,7 @@ final class Convert extends Tool {
         List<String> obstacles = new ArrayList<>();
         groups.forEach((kind, group) -> {
             if (!target.holds(kind)) {
-                obstacles.add("a " + kind.type() + (kind.hasPartDeadlines() ? " with fields that expire" : "") + " ("
-                        + group + ")");
+                obstacles.add("a " + kind + " (" + group + ")");
             }
         });
         if (!target.holdsLibraries()) {
@@ -83,7 +82,7 @@ final class Convert extends Tool {
         forEachKey(
                 engine,
                 (object, number) -> groups.computeIfAbsent(
-                                new ValueKind(engine.keyspace().types().typeOf(object), object.hasPartDeadlines()),
+                                new ValueKind(engine.keyspace().types().typeOf(object), object.needsLaterLayout()),
                                 absent -> new Group())
                         .add(object.key()));
         return groups;

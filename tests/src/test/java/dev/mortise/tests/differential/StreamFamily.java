@@ -13,17 +13,9 @@ import java.util.stream.Stream;
 
 /** Streams and groups, on few IDs so that commands meet the same entries. */
 final class StreamFamily implements Family {
-    /** Idempotent producers and {@code XNACK} are left out, and the index of nodes is no radix tree. */
-    private static final Set<String> NOT_COMPARED = Set.of(
-            "idmp-duration",
-            "idmp-maxsize",
-            "pids-tracked",
-            "iids-tracked",
-            "iids-added",
-            "iids-duplicates",
-            "nacked-count",
-            "radix-tree-keys",
-            "radix-tree-nodes");
+    /** The index of nodes is no radix tree. The scripts' IDs are ancient, so their records expire, in Redis up to a second later. */
+    private static final Set<String> NOT_COMPARED =
+            Set.of("pids-tracked", "iids-tracked", "iids-added", "radix-tree-keys", "radix-tree-nodes");
 
     private static final String GREATEST = "18446744073709551615";
     private static final long HOUR = 3_600_000;
@@ -53,7 +45,7 @@ final class StreamFamily implements Family {
     @Override
     public List<String> draw(Dice dice) {
         String key = key(dice);
-        return switch (dice.between(0, 23)) {
+        return switch (dice.between(0, 25)) {
             case 0, 1, 2, 3, 4, 5 ->
                 words(
                         "XADD",
@@ -109,6 +101,14 @@ final class StreamFamily implements Family {
                         count(dice),
                         dice.maybe("JUSTID"));
             case 20, 21 -> words("XGROUP", groupCommand(dice, key));
+            case 23 -> words("XNACK", key, group(dice), dice.word("SILENT FAIL FATAL"), release(dice));
+            case 24 ->
+                words(
+                        "XCFGSET",
+                        key,
+                        dice.shuffled(
+                                dice.maybe("IDMP-DURATION", dice.pick(0, 100, 100, 500)),
+                                dice.maybe("IDMP-MAXSIZE", dice.pick(3, 100, 100, 10_001))));
             case 22 ->
                 words(
                         "XINFO",
@@ -202,6 +202,14 @@ final class StreamFamily implements Family {
     private List<String> selection(Dice dice) {
         List<String> ids = dice.some(() -> id(dice));
         return dice.shuffled(policy(dice), policy(dice), words("IDS", ids.size(), ids));
+    }
+
+    private List<String> release(Dice dice) {
+        List<String> ids = dice.some(() -> id(dice));
+        return dice.shuffled(
+                words("IDS", ids.size(), ids),
+                dice.oneIn(4) ? words("RETRYCOUNT", dice.between(-1, 9)) : null,
+                dice.maybe("FORCE"));
     }
 
     private static List<String> readOptions(Dice dice) {

@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -34,6 +35,9 @@ class StreamFilesTest {
 
     /** A peer's replay takes the times from its clock. The peers work the lag out differently, and Redis caps the count that it comes from. */
     private static final Set<String> PEER_SPECIFIC = Set.of("seen-time", "active-time", "lag", "entries-read");
+
+    private static final Set<String> NOT_IN_VALKEY =
+            Set.of("idmp-duration", "idmp-maxsize", "iids-duplicates", "nacked-count");
 
     @AutoClose
     final Sandbox sandbox = new Sandbox();
@@ -63,13 +67,13 @@ class StreamFilesTest {
         List<Object> live;
         try (Mortise mortise = startMortise()) {
             RespClient client = sandbox.connect(mortise.port());
-            runScripts(client, command -> rewritten || isKnownTo(peer, command));
-            live = state(client, PEER_SPECIFIC);
+            runScripts(client, command -> rewritten ? isHeldBy(peer, command) : isKnownTo(peer, command));
+            live = state(client, with(peer, PEER_SPECIFIC));
             if (rewritten) {
                 client.rewriteLog();
             }
         }
-        assertSameState(live, state(startPeer(peer).client(), PEER_SPECIFIC));
+        assertSameState(live, state(startPeer(peer).client(), with(peer, PEER_SPECIFIC)));
     }
 
     /** The peers lose some changes in their own replay, so that is the one to compare with. */
@@ -83,9 +87,9 @@ class StreamFilesTest {
         }
         assertEquals(0, server.terminate());
         server.restart();
-        List<Object> replayed = state(server.client(), PEER_SPECIFIC);
+        List<Object> replayed = state(server.client(), with(peer, PEER_SPECIFIC));
         server.kill();
-        assertSameState(replayed, state(sandbox.connect(startMortise().port()), PEER_SPECIFIC));
+        assertSameState(replayed, state(sandbox.connect(startMortise().port()), with(peer, PEER_SPECIFIC)));
     }
 
     @ParameterizedTest
@@ -95,10 +99,17 @@ class StreamFilesTest {
         RespClient ours = sandbox.connect(sandbox.embedded(Mortise.builder()).port());
         for (List<RespClient> pair : List.of(List.of(ours, theirs), List.of(theirs, ours))) {
             pair.forEach(client -> client.ok("FLUSHALL"));
-            runScripts(pair.get(0), command -> true);
+            runScripts(pair.get(0), command -> isHeldBy(peer, command));
             pair.get(0).restoreCommands().forEach(pair.get(1)::ok);
-            assertSameState(state(pair.get(0), Set.of("lag")), state(pair.get(1), Set.of("lag")));
+            Set<String> ignored = with(peer, Set.of("lag"));
+            assertSameState(state(pair.get(0), ignored), state(pair.get(1), ignored));
         }
+    }
+
+    private static Set<String> with(Peer peer, Set<String> ignored) {
+        return peer == Peer.REDIS
+                ? ignored
+                : Stream.concat(ignored.stream(), NOT_IN_VALKEY.stream()).collect(Collectors.toSet());
     }
 
     private Mortise startMortise() {
@@ -126,7 +137,12 @@ class StreamFilesTest {
 
     private static boolean isKnownTo(Peer peer, List<String> command) {
         return peer == Peer.REDIS
-                || Collections.disjoint(command, List.of("XDELEX", "XACKDEL", "DELREF", "ACKED", "KEEPREF"));
+                || (isHeldBy(peer, command)
+                        && Collections.disjoint(command, List.of("XDELEX", "XACKDEL", "DELREF", "ACKED", "KEEPREF")));
+    }
+
+    private static boolean isHeldBy(Peer peer, List<String> command) {
+        return peer == Peer.REDIS || Collections.disjoint(command, List.of("XNACK", "XCFGSET"));
     }
 
     /** Each script's keys are kept under names of their own. */

@@ -2,10 +2,8 @@ package dev.mortise.types.hash;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.ExpiringParts;
-import dev.mortise.api.RdbDialect;
 import dev.mortise.api.Rewriter;
 import dev.mortise.types.collection.BatchedCommand;
-import java.util.OptionalInt;
 
 /** Lets the engine remove the fields whose time has come. */
 final class ExpiringFields implements ExpiringParts<Hash> {
@@ -30,11 +28,5 @@ final class ExpiringFields implements ExpiringParts<Hash> {
     @Override
     public String event() {
         return "hexpired";
-    }
-
-    @Override
-    public OptionalInt typeByte(RdbDialect dialect) {
-        return OptionalInt.of(
-                dialect == RdbDialect.VALKEY ? HashCodec.ABSOLUTE_DEADLINES : HashCodec.RELATIVE_DEADLINES);
     }
 }

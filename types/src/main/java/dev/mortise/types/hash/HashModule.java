@@ -3,12 +3,16 @@ package dev.mortise.types.hash;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.DataType;
+import dev.mortise.api.Keys;
+import dev.mortise.api.LaterLayout;
 import dev.mortise.api.Prefetcher;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.RedisModule;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
 import dev.mortise.types.collection.PackedLimits;
 import dev.mortise.types.collection.TablePrefetcher;
+import java.util.Map;
 
 /** The hash type and its commands. */
 public final class HashModule implements RedisModule {
@@ -31,6 +35,14 @@ public final class HashModule implements RedisModule {
             .copy(Hash::copy)
             .emptyWhen(hash -> hash.size() == 0)
             .expiringParts(new ExpiringFields())
+            .laterLayout(new LaterLayout<>(
+                    "with fields that expire",
+                    hash -> hash.nextDeadline() != Keys.NO_DEADLINE,
+                    Map.of(
+                            RdbDialect.REDIS,
+                            HashCodec.RELATIVE_DEADLINES,
+                            RdbDialect.VALKEY,
+                            HashCodec.ABSOLUTE_DEADLINES)))
             .rewrite(HashCodec::rewrite)
             .redisCodec(HashCodec.PLAIN, HashCodec::save, HashCodec::load, HashCodec.otherTypeBytes());
 

@@ -25,7 +25,8 @@ final class AddCommands {
     void register(Registry registry) {
         registry.write("XADD")
                 .key("key")
-                .syntax("[NOMKSTREAM] " + DeletePolicy.SYNTAX + " [" + Trim.SYNTAX + "] <*|id> <field value>...")
+                .syntax("[NOMKSTREAM] " + DeletePolicy.SYNTAX + " " + ProducerOption.SYNTAX + " [" + Trim.SYNTAX
+                        + "] <*|id> <field value>...")
                 .flags(FAST)
                 .summary("Appends an entry, and may trim the oldest.")
                 .run(this::add);
@@ -49,17 +50,22 @@ final class AddCommands {
         Trim trim = new Trim();
         boolean creates = true;
         NewId wanted = null;
+        ProducerOption producer = null;
         while (wanted == null && args.hasNext()) {
             if (args.peek(0).is("*")) {
                 wanted = NewId.parse(args.next());
             } else if (args.nextIs("NOMKSTREAM")) {
                 creates = false;
-            } else if (args.peek(0).is("IDMP") || args.peek(0).is("IDMPAUTO")) {
-                throw new CommandException("ERR Mortise does not have idempotent producers");
+            } else if (ProducerOption.isNext(args)) {
+                refuseIf(producer != null, "syntax error, IDMP/IDMPAUTO specified multiple times");
+                producer = ProducerOption.read(args);
             } else if (!trim.readOption(args)) {
                 wanted = NewId.parse(args.next());
             }
         }
+        refuseIf(
+                producer != null && wanted != null && wanted.given() != null && !call.isReplay(),
+                "syntax error, IDMP/IDMPAUTO can be used only with auto-generated IDs");
         trim.complete(call, limits, false);
         if (wanted == null || !args.hasNext() || args.remaining() % 2 != 0) {
             throw CommandException.wrongArity("xadd");
@@ -67,10 +73,17 @@ final class AddCommands {
         wanted.checkNotZero();
         Bytes[] fields = readFields(args);
 
-        StreamValue stream =
-                creates ? call.keys().writeOrCreate(key, TYPE) : call.keys().write(key, TYPE);
+        StreamValue stream = creates
+                ? ProducerCommands.writeOrCreate(call, key)
+                : call.keys().write(key, TYPE);
         if (stream == null) {
             call.reply().nil();
+            return;
+        }
+        Bytes request = producer == null ? Bytes.EMPTY : producer.request(fields);
+        if (producer != null
+                && wanted.given() == null
+                && isDuplicate(call, key, stream.producers, producer.producer(), request)) {
             return;
         }
         StreamId id = wanted.after(stream.lastId, call);
@@ -84,9 +97,30 @@ final class AddCommands {
         if (trimmed) {
             call.event(TYPE, "xtrim", key);
         }
+        Object[] options = trimmed ? trim.exactOptions(stream) : NO_OPTIONS;
+        if (producer != null) {
+            stream.producers.record(producer.producer(), request, id);
+            options = Stream.concat(Stream.of("IDMP", producer.producer(), request), Stream.of(options))
+                    .toArray();
+        }
         Bytes idText = id.text();
-        logAdd(call, key, trimmed ? trim.exactOptions(stream) : NO_OPTIONS, idText, fields);
+        logAdd(call, key, options, idText, fields);
         call.reply().bulk(idText);
+    }
+
+    /**
+     * Answers a request that has made an entry before. Redis logs such a request as it came, and every other with its ID. Here it is
+     * not logged, since Redis's replay may have expired the record, and would add the entry again.
+     */
+    private static boolean isDuplicate(Call call, Bytes key, Producers producers, Bytes producer, Bytes request) {
+        StreamId earlier = producers.find(producer, request);
+        if (earlier == null && !call.isReplay()) {
+            return false;
+        }
+        producers.duplicates++;
+        call.keys().leaveUnchanged(key);
+        call.reply().bulk(earlier == null ? null : earlier.text());
+        return true;
     }
 
     private static Bytes[] readFields(Arguments args) {

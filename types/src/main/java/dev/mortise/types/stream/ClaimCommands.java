@@ -126,7 +126,10 @@ final class ClaimCommands {
                 visit.forget(id);
                 gone.add(StreamEntry.gone(id));
             } else if (record.hasIdled(minIdle, visit.now)) {
-                visit.take(id, visit.now, record.deliveryCount() + (justIds ? 0 : 1));
+                visit.take(
+                        id,
+                        visit.now,
+                        justIds ? record.deliveryCount() : Pending.countAfterDelivery(record.deliveryCount()));
                 claimed.add(entry);
             }
             record = id.isMax() ? null : visit.group.nextPending(id.next());

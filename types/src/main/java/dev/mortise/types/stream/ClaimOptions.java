@@ -56,7 +56,7 @@ final class ClaimOptions {
     }
 
     long deliveryCount(long before) {
-        return retryCount.orElse(justIds ? before : before + 1);
+        return retryCount.orElse(justIds ? before : Pending.countAfterDelivery(before));
     }
 
     /** Sets the consumer's times, if the command is one that {@link GroupLog} wrote. */

@@ -7,6 +7,7 @@ import dev.mortise.structures.RowTree;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -30,6 +31,9 @@ final class ConsumerGroup {
     private static final int TIME = 1;
     private static final int COUNT = 2;
 
+    /** The owner of a released record, which has its place in the order of release for a time. */
+    private static final int NOBODY = -1;
+
     final Bytes name;
     StreamId lastDeliveredId = StreamId.MIN;
 
@@ -40,24 +44,28 @@ final class ConsumerGroup {
     private final NavigableMap<Bytes, GroupConsumer> consumers = new TreeMap<>();
     private final List<@Nullable GroupConsumer> byNumber = new ArrayList<>();
     private final BitSet usedNumbers = new BitSet();
-    private final Footprint ofStream;
+    private final GroupTotals ofStream;
     private long memory;
+    private long releasedCount;
+    private long lastRelease;
 
-    ConsumerGroup(Bytes name, Footprint ofStream) {
+    ConsumerGroup(Bytes name, GroupTotals ofStream) {
         this(name, ofStream, new RowTree(COUNT + 1));
     }
 
-    private ConsumerGroup(Bytes name, Footprint ofStream, RowTree pending) {
+    private ConsumerGroup(Bytes name, GroupTotals ofStream, RowTree pending) {
         this.name = name;
         this.ofStream = ofStream;
         this.pending = pending;
         grow(pending.memory() + OVERHEAD + name.length());
     }
 
-    ConsumerGroup copy(Footprint ofCopiedStream) {
+    ConsumerGroup copy(GroupTotals ofCopiedStream) {
         ConsumerGroup copy = new ConsumerGroup(name, ofCopiedStream, pending.copy());
         copy.lastDeliveredId = lastDeliveredId;
         copy.entriesRead = entriesRead;
+        copy.lastRelease = lastRelease;
+        copy.countReleased(releasedCount);
         consumers().forEach(consumer -> copy.admit(consumer.copy()));
         return copy;
     }
@@ -135,10 +143,40 @@ final class ConsumerGroup {
         return row == null ? null : record(row);
     }
 
-    /** Adds a record, or replaces the one with its ID. */
+    long releasedCount() {
+        return releasedCount;
+    }
+
+    /** The records without an owner, in the order of their release. */
+    Stream<Pending> released() {
+        return Stream.iterate(
+                        releasedCount == 0 ? null : pending.ceiling(0, 0), Objects::nonNull, row -> row.neighbour(1))
+                .filter(row -> row.get(OWNER) == NOBODY)
+                .sorted(Comparator.comparingLong(row -> row.get(TIME)))
+                .map(this::record);
+    }
+
+    /** Adds a record without an owner, in place of any with its ID. */
+    void release(StreamId id, long deliveryCount) {
+        acknowledge(id);
+        long memoryBefore = pending.memory();
+        RowTree.Row row = pending.put(id.millis(), id.sequence());
+        row.set(OWNER, NOBODY);
+        row.set(TIME, ++lastRelease);
+        row.set(COUNT, deliveryCount);
+        countReleased(1);
+        grow(pending.memory() - memoryBefore);
+    }
+
+    private void countReleased(long change) {
+        releasedCount += change;
+        ofStream.releasedEntries += change;
+    }
+
+    /** Adds a record with an owner, in place of any with its ID. */
     void put(Pending record) {
         StreamId id = record.id();
-        GroupConsumer owner = record.owner();
+        GroupConsumer owner = requireNonNull(record.owner());
         long memoryBefore = pending.memory() + owner.memory();
         long countBefore = pending.size();
         RowTree.Row row = pending.put(id.millis(), id.sequence());
@@ -163,7 +201,11 @@ final class ConsumerGroup {
     }
 
     private void disown(RowTree.Row row) {
-        remove(owner(row).pendingIds, row);
+        if (row.get(OWNER) == NOBODY) {
+            countReleased(-1);
+        } else {
+            remove(owner(row).pendingIds, row);
+        }
     }
 
     private void remove(RowTree tree, RowTree.Row key) {
@@ -173,7 +215,9 @@ final class ConsumerGroup {
     }
 
     private Pending record(RowTree.Row row) {
-        return new Pending(StreamId.of(row), owner(row), row.get(TIME), row.get(COUNT));
+        return row.get(OWNER) == NOBODY
+                ? new Pending(StreamId.of(row), null, 0, row.get(COUNT))
+                : new Pending(StreamId.of(row), owner(row), row.get(TIME), row.get(COUNT));
     }
 
     private GroupConsumer owner(RowTree.Row row) {

@@ -61,7 +61,7 @@ final class GroupCommands {
         if (found.group(name) != null) {
             throw new CommandException("BUSYGROUP Consumer Group name already exists");
         }
-        StreamValue stream = call.keys().writeOrCreate(key, TYPE);
+        StreamValue stream = ProducerCommands.writeOrCreate(call, key);
         ConsumerGroup group = stream.addGroup(name);
         move(call, stream, group, id, options);
         new GroupLog(call::logAs, key, group).created();

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code XINFO}. */
 final class InfoCommands {
     private static final int DEFAULT_COUNT = 10;
-    private static final int COUNTER_FIELDS = 7;
+    private static final int COUNTER_FIELDS = 13;
 
     private final Reply reply;
     private final StreamValue stream;
@@ -56,6 +56,12 @@ final class InfoCommands {
         field("max-deleted-entry-id", stream.maxDeletedId.text());
         field("entries-added", stream.entriesAdded);
         field("recorded-first-entry-id", stream.entries.firstId(Entries.FORWARD).text());
+        field("idmp-duration", stream.producers.seconds);
+        field("idmp-maxsize", stream.producers.maxSize);
+        field("pids-tracked", stream.producers.all().size());
+        field("iids-tracked", stream.producers.recordCount());
+        field("iids-added", stream.producers.added);
+        field("iids-duplicates", stream.producers.duplicates);
         if (full) {
             contents(count < 0 ? DEFAULT_COUNT : count == 0 ? Long.MAX_VALUE : count);
         } else {
@@ -81,7 +87,7 @@ final class InfoCommands {
         reply.text("groups");
         reply.array(stream.groups().size());
         for (ConsumerGroup group : stream.groups()) {
-            reply.map(7);
+            reply.map(8);
             field("name", group.name);
             position(group);
             pending(group, null, count);
@@ -97,17 +103,20 @@ final class InfoCommands {
         }
     }
 
-    /** Two fields, for one consumer or else for the group. */
+    /** Two fields for one consumer, or else three for the group. */
     private void pending(ConsumerGroup group, @Nullable GroupConsumer owner, long count) {
         long total = owner == null ? group.pendingCount() : owner.pendingIds.size();
         field("pel-count", total);
+        if (owner == null) {
+            field("nacked-count", group.releasedCount());
+        }
         reply.text("pending");
         reply.array(Math.toIntExact(Math.min(total, count)));
         group.pendingFrom(StreamId.MIN, owner).limit(count).forEach(record -> {
             reply.array(owner == null ? 4 : 3);
             reply.bulk(record.id().text());
             if (owner == null) {
-                reply.bulk(record.owner().name);
+                reply.bulk(record.ownerName());
             }
             reply.integer(record.deliveryTime());
             reply.integer(record.deliveryCount());

@@ -75,8 +75,8 @@ final class PendingCommand {
                 .forEach(record -> {
                     reply.array(4);
                     reply.bulk(record.id().text());
-                    reply.bulk(record.owner().name);
-                    reply.integer(Math.max(0, record.idleTime(now)));
+                    reply.bulk(record.ownerName());
+                    reply.integer(record.idleTime(now));
                     reply.integer(record.deliveryCount());
                 });
         reply.endArray();

@@ -144,7 +144,7 @@ final class ReadCommands {
                 .toList()) {
             StreamEntry entry = visit.stream.entries.find(record.id());
             if (entry != null) {
-                visit.keep(record.id(), visit.now, record.deliveryCount() + 1);
+                visit.keep(record.id(), visit.now, Pending.countAfterDelivery(record.deliveryCount()));
             }
             entries.add(entry == null ? StreamEntry.gone(record.id()) : entry);
         }

@@ -9,7 +9,7 @@ final class StreamFormat {
     // The RDB type bytes. Each layout extends the one before.
     static final int FIRST = 15;
     static final int WITH_COUNTERS = 19;
-    /** The one that is written: the lowest that holds all that a stream has here. */
+    /** The one that is written, unless a stream needs the last. */
     static final int WITH_ACTIVE_TIME = 21;
 
     static final int WITH_PRODUCERS = 26;

@@ -4,12 +4,12 @@ import static dev.mortise.types.stream.StreamFormat.check;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.MalformedDataException;
-import dev.mortise.api.UnsupportedDataException;
 import dev.mortise.api.ValueReader;
 import dev.mortise.structures.LittleEndian;
 import dev.mortise.structures.RowTree;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a stream in any of Redis's layouts. It refuses one with data that has no place here, rather than drop that. */
+/** Reads a stream in any of Redis's layouts. */
 final class StreamLoader {
     // The columns of a pending record whose consumer is yet to come.
     private static final int TIME = 0;
@@ -77,9 +77,9 @@ final class StreamLoader {
         for (int left = in.readCount(); left > 0; left--) {
             consumer(group, unowned);
         }
-        if (in.version() >= StreamFormat.WITH_RELEASED_ENTRIES && in.readCount() > 0) {
-            throw new UnsupportedDataException("the group " + name.quoted()
-                    + " has entries released by XNACK, which Mortise does not have; claim or acknowledge them first");
+        for (int left = in.version() >= StreamFormat.WITH_RELEASED_ENTRIES ? in.readCount() : 0; left > 0; left--) {
+            Pending record = assign(unowned, null);
+            group.release(record.id(), record.deliveryCount());
         }
         check(unowned.size() == 0, "a pending entry has no consumer");
     }
@@ -91,30 +91,42 @@ final class StreamLoader {
         consumer.seenTime = time();
         consumer.activeTime = in.version() >= StreamFormat.WITH_ACTIVE_TIME ? time() : consumer.seenTime;
         for (int left = in.readCount(); left > 0; left--) {
-            StreamId id = rawId();
-            RowTree.Row row = unowned.find(id.millis(), id.sequence());
-            if (row == null) {
-                throw new MalformedDataException(
-                        "the entry " + id + " of a consumer is not pending, or has two owners");
-            }
-            group.put(new Pending(id, consumer, row.get(TIME), row.get(COUNT)));
-            unowned.remove(id.millis(), id.sequence());
+            group.put(assign(unowned, consumer));
         }
     }
 
-    /** Redis writes this part for every stream. Without records it holds only two limits and two statistics. */
+    private Pending assign(RowTree unowned, @Nullable GroupConsumer owner) {
+        StreamId id = rawId();
+        RowTree.Row row = unowned.find(id.millis(), id.sequence());
+        if (row == null) {
+            throw new MalformedDataException("the entry " + id + " is not pending, or has two owners");
+        }
+        Pending record = new Pending(id, owner, row.get(TIME), row.get(COUNT));
+        unowned.remove(id.millis(), id.sequence());
+        return record;
+    }
+
     private void producers() {
-        in.readUnsigned();
-        in.readUnsigned();
+        Producers producers = stream.producers;
+        producers.limit(limit(Producers.MAX_SECONDS), limit(Producers.MAX_SIZE));
         for (int left = in.readCount(); left > 0; left--) {
             Bytes name = Bytes.wrap(in.readBytes());
-            if (in.readCount() > 0) {
-                throw new UnsupportedDataException(
-                        "the producer " + name.quoted() + " has idempotency records, which Mortise does not have");
+            for (int records = in.readCount(); records > 0; records--) {
+                long before = producers.recordCount();
+                producers.record(name, Bytes.wrap(in.readBytes()), id());
+                check(
+                        producers.recordCount() > before,
+                        "a producer has a request twice, or more than the stream's limit");
             }
         }
-        in.readUnsigned();
-        in.readUnsigned();
+        producers.added = in.readUnsigned();
+        producers.duplicates = in.readUnsigned();
+    }
+
+    private int limit(int max) {
+        long limit = in.readUnsigned();
+        check(limit >= 1 && limit <= max, "a limit of its producers is out of range");
+        return (int) limit;
     }
 
     private StreamId id() {

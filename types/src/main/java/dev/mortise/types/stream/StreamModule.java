@@ -1,8 +1,11 @@
 package dev.mortise.types.stream;
 
 import dev.mortise.api.DataType;
+import dev.mortise.api.LaterLayout;
+import dev.mortise.api.RdbDialect;
 import dev.mortise.api.RedisModule;
 import dev.mortise.api.Registry;
+import java.util.Map;
 
 /** The stream type and its commands. */
 public final class StreamModule implements RedisModule {
@@ -12,6 +15,11 @@ public final class StreamModule implements RedisModule {
             .eventClass('t')
             .copy(StreamValue::copy)
             .rewrite(new StreamRewriter())
+            .expiringParts(new ExpiringRecords())
+            .laterLayout(new LaterLayout<>(
+                    "with idempotent producers or released entries",
+                    StreamValue::needsLatestLayout,
+                    Map.of(RdbDialect.REDIS, StreamFormat.WITH_RELEASED_ENTRIES)))
             .olderLayouts(StreamFormat.WITH_COUNTERS, StreamFormat.FIRST)
             .redisCodec(
                     StreamFormat.WITH_ACTIVE_TIME,
@@ -33,6 +41,8 @@ public final class StreamModule implements RedisModule {
         GroupCommands.register(streams);
         PendingCommand.register(streams);
         ClaimCommands.register(streams);
+        ReleaseCommand.register(streams);
+        ProducerCommands.register(streams);
         InfoCommands.register(streams);
     }
 }

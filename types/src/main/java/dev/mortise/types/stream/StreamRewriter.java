@@ -9,11 +9,14 @@ import java.util.stream.IntStream;
 
 /** A stream as commands. */
 final class StreamRewriter implements Rewriter<StreamValue> {
-    /** {@code XCLAIM} makes no record of an entry that is gone, and {@code XSETID} refuses some counters that a file may have. */
+    /** No command makes a record of an entry that is gone, and {@code XSETID} refuses some counters that a file may have. */
     @Override
     public boolean canExpress(StreamValue stream) {
         return stream.entriesAdded >= 0
                 && !stream.maxDeletedId.isAfter(stream.lastId)
+                && stream.producers.all().stream()
+                        .flatMap(producer -> producer.records().values().stream())
+                        .allMatch(id -> stream.entries.find(id) != null)
                 && stream.groups().stream()
                         .allMatch(group -> group.pendingFrom(StreamId.MIN, null)
                                 .allMatch(record -> stream.entries.find(record.id()) != null));
@@ -41,7 +44,27 @@ final class StreamRewriter implements Rewriter<StreamValue> {
                 group.pendingFrom(StreamId.MIN, consumer).forEach(deliveries::add);
                 deliveries.finish();
             }
+            group.released()
+                    .forEach(record -> out.emit(
+                            "XNACK",
+                            key,
+                            group.name,
+                            "FAIL",
+                            "IDS",
+                            1,
+                            record.id().text(),
+                            "RETRYCOUNT",
+                            record.deliveryCount(),
+                            "FORCE"));
         }
+        Producers producers = stream.producers;
+        if (producers.recordCount() > 0 || !producers.hasUsualLimits()) {
+            out.emit("XCFGSET", key, "IDMP-DURATION", producers.seconds, "IDMP-MAXSIZE", producers.maxSize);
+        }
+        producers
+                .all()
+                .forEach(producer -> producer.records()
+                        .forEach((request, id) -> out.emit("XIDMPRECORD", key, producer.name(), request, id.text())));
     }
 
     private static void addEntries(Bytes key, StreamNode node, Commands out) {

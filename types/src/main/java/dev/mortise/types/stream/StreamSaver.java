@@ -32,6 +32,25 @@ final class StreamSaver {
         }
         out.writeUnsigned(stream.groups().size());
         stream.groups().forEach(this::group);
+        if (out.version() >= StreamFormat.WITH_PRODUCERS) {
+            producers(stream.producers);
+        }
+    }
+
+    private void producers(Producers producers) {
+        out.writeUnsigned(producers.seconds);
+        out.writeUnsigned(producers.maxSize);
+        out.writeUnsigned(producers.all().size());
+        for (Producers.Producer producer : producers.all()) {
+            out.writeBytes(producer.name());
+            out.writeUnsigned(producer.records().size());
+            producer.records().forEach((request, id) -> {
+                out.writeBytes(request);
+                id(id);
+            });
+        }
+        out.writeUnsigned(producers.added);
+        out.writeUnsigned(producers.duplicates);
     }
 
     private void node(StreamNode node) {
@@ -84,6 +103,10 @@ final class StreamSaver {
         });
         out.writeUnsigned(group.consumers().size());
         group.consumers().forEach(this::consumer);
+        if (out.version() >= StreamFormat.WITH_RELEASED_ENTRIES) {
+            out.writeUnsigned(group.releasedCount());
+            group.released().forEach(record -> out.writeRaw(StreamFormat.pack(record.id())));
+        }
     }
 
     private void consumer(GroupConsumer consumer) {

@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Entries, the counters that outlive them, and consumer groups. */
 final class StreamValue {
-    private static final int OVERHEAD = 250;
+    private static final int OVERHEAD = 450;
 
     final Entries entries;
+    final Producers producers;
 
     /** The greatest ID that has been given out. */
     StreamId lastId = StreamId.MIN;
@@ -21,28 +22,34 @@ final class StreamValue {
     long entriesAdded;
 
     private final NavigableMap<Bytes, ConsumerGroup> groups = new TreeMap<>();
-    private final Footprint groupBytes = new Footprint();
+    private final GroupTotals groupTotals = new GroupTotals();
 
     StreamValue() {
-        this(new Entries());
+        this(new Entries(), new Producers());
     }
 
-    private StreamValue(Entries entries) {
+    private StreamValue(Entries entries, Producers producers) {
+        this.producers = producers;
         this.entries = entries;
     }
 
-    /** Takes time for each group and consumer, but shares the entries and the pending records. */
+    /** Takes time for each group, consumer and record of a producer, but shares the entries and the pending records. */
     StreamValue copy() {
-        StreamValue copy = new StreamValue(entries.copy());
+        StreamValue copy = new StreamValue(entries.copy(), producers.copy());
         copy.lastId = lastId;
         copy.maxDeletedId = maxDeletedId;
         copy.entriesAdded = entriesAdded;
-        groups.forEach((name, group) -> copy.groups.put(name, group.copy(copy.groupBytes)));
+        groups.forEach((name, group) -> copy.groups.put(name, group.copy(copy.groupTotals)));
         return copy;
     }
 
     long memory() {
-        return OVERHEAD + entries.memory() + groupBytes.bytes;
+        return OVERHEAD + entries.memory() + groupTotals.bytes + producers.memory();
+    }
+
+    /** The producers' two statistics alone are not worth a file that only Redis 8.8 reads. */
+    boolean needsLatestLayout() {
+        return groupTotals.releasedEntries > 0 || producers.recordCount() > 0 || !producers.hasUsualLimits();
     }
 
     void add(StreamId id, Bytes[] fields, NodeLimits limits) {
@@ -72,7 +79,7 @@ final class StreamValue {
 
     /** The name must be new. */
     ConsumerGroup addGroup(Bytes name) {
-        ConsumerGroup group = new ConsumerGroup(name.copy(), groupBytes);
+        ConsumerGroup group = new ConsumerGroup(name.copy(), groupTotals);
         groups.put(group.name, group);
         return group;
     }
@@ -81,7 +88,8 @@ final class StreamValue {
     boolean removeGroup(Bytes name) {
         ConsumerGroup group = groups.remove(name);
         if (group != null) {
-            groupBytes.bytes -= group.memory();
+            groupTotals.bytes -= group.memory();
+            groupTotals.releasedEntries -= group.releasedCount();
         }
         return group != null;
     }
