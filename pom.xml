@@ -18,8 +18,10 @@
     <module>engine</module>
     <module>types</module>
     <module>persistence</module>
+    <module>kryo</module>
     <module>server</module>
     <module>embedded</module>
+    <module>testkit</module>
     <module>examples</module>
     <module>tests</module>
     <module>embedded-tests</module>
@@ -35,6 +37,8 @@
     <gson.version>2.15.0</gson.version>
     <jedis.version>8.0.2</jedis.version>
     <jmh.version>1.37</jmh.version>
+    <surefire.version>3.7.0</surefire.version>
+    <junit.version>6.1.3</junit.version>
     <errorprone.args>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.args>
   </properties>
 
@@ -62,7 +66,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>6.1.3</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -84,7 +88,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.7.0</version>
+          <version>${surefire.version}</version>
           <configuration>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>

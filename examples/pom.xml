@@ -18,6 +18,22 @@
       <artifactId>mortise-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.mortise</groupId>
+      <artifactId>mortise-kryo</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.mortise</groupId>
+      <artifactId>mortise-structures</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.mortise</groupId>
+      <artifactId>mortise-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Optional, because only the programs need the rest. The module does not. -->
     <dependency>
       <groupId>dev.mortise</groupId>

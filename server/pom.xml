@@ -38,6 +38,14 @@
       <artifactId>netty-transport</artifactId>
       <version>${netty.version}</version>
     </dependency>
+    <!-- For the modules that the server loads. -->
+    <dependency>
+      <groupId>dev.mortise</groupId>
+      <artifactId>mortise-kryo</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

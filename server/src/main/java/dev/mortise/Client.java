@@ -1,13 +1,18 @@
 package dev.mortise;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.Call;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.DataType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +37,46 @@ public interface Client extends AutoCloseable {
         return asText(call(words));
     }
 
+    /** As {@link #call}, for a command whose reply is an integer. */
+    default long callLong(Object... words) {
+        if (call(words) instanceof Long number) {
+            return number;
+        }
+        throw new IllegalArgumentException("the reply to " + words[0] + " is not an integer");
+    }
+
+    /** Runs {@code GET}, and returns the string or null. */
+    default @Nullable Bytes get(Bytes key) {
+        return (Bytes) call("GET", key);
+    }
+
+    /** Runs {@code SET}. */
+    default void set(Bytes key, Bytes value) {
+        call("SET", key, value);
+    }
+
+    /**
+     * Runs a function as the handler of a command that reads: under the engine's lock, with the values themselves. It must be quick, and
+     * neither keep nor return a value or a view of its bytes. Whatever it throws is thrown here. It is never part of a {@code MULTI}.
+     */
+    <R extends @Nullable Object> R read(Function<Call, R> function);
+
+    /**
+     * As {@link #read(Function)}, for a function that may change keys. The log gets the whole of each changed value, unless the function
+     * names a command with {@link Call#logAs}.
+     */
+    <R extends @Nullable Object> R write(Function<Call, R> function);
+
+    /** As {@link #read(Function)}, on one key's value, or on a new one if the key is absent. */
+    default <T, R extends @Nullable Object> R read(String key, DataType<T> type, Function<T, R> function) {
+        return read(call -> function.apply(call.keys().readOrNew(Bytes.of(key), type)));
+    }
+
+    /** As {@link #write(Function)}, on one key's value, which is created if need be. */
+    default <T, R extends @Nullable Object> R write(String key, DataType<T> type, Function<T, R> function) {
+        return write(call -> function.apply(call.keys().writeOrCreate(Bytes.of(key), type)));
+    }
+
     /**
      * Waits for a message of the channels that {@code SUBSCRIBE} and its relatives have named.
      *
@@ -41,6 +86,7 @@ public interface Client extends AutoCloseable {
     @Nullable
     Message nextMessage(Duration timeout) throws InterruptedException;
 
+    /** Ends its blocked commands and its subscriptions. */
     @Override
     void close();
 

@@ -2,15 +2,22 @@ package dev.mortise;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mortise.api.Call;
+import dev.mortise.api.CommandException;
 import dev.mortise.api.RedisModule;
 import dev.mortise.server.Server;
 import dev.mortise.server.config.Configuration;
 import dev.mortise.server.config.Directive;
+import dev.mortise.server.modules.ModuleFile;
+import dev.mortise.server.modules.ModuleObject;
+import dev.mortise.server.modules.ModuleSource;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +38,7 @@ public final class Mortise implements Client {
         this.client = server.newClient();
     }
 
+    /** Starts to describe a server. */
     public static Builder builder() {
         return new Builder();
     }
@@ -43,6 +51,34 @@ public final class Mortise implements Client {
     @Override
     public @Nullable Message nextMessage(Duration timeout) throws InterruptedException {
         return client.nextMessage(timeout);
+    }
+
+    @Override
+    public <R extends @Nullable Object> R read(Function<Call, R> function) {
+        return client.read(function);
+    }
+
+    @Override
+    public <R extends @Nullable Object> R write(Function<Call, R> function) {
+        return client.write(function);
+    }
+
+    /**
+     * Adds a module while running, as {@code MODULE LOAD} does one from a file.
+     *
+     * @throws CommandException with the cause. Nothing has then changed
+     */
+    public void loadModule(RedisModule module, String... arguments) {
+        server.modules().load(new ModuleObject(module, List.of(arguments)), Map.of(), false);
+    }
+
+    /**
+     * Puts a module in the place of the one with its name, and converts that one's data.
+     *
+     * @throws CommandException with the cause. The old one then goes on
+     */
+    public void replaceModule(RedisModule module, String... arguments) {
+        server.modules().load(new ModuleObject(module, List.of(arguments)), Map.of(), true);
     }
 
     /** Returns a client with a selected database of its own. */
@@ -77,19 +113,21 @@ public final class Mortise implements Client {
     /** Collects what to start with. By default the data is in memory only, and there is no port. */
     public static final class Builder {
         private final List<Directive> directives = new ArrayList<>();
-        private final List<RedisModule> modules = new ArrayList<>();
+        private final List<ModuleSource> modules = new ArrayList<>();
         private InstantSource clock = InstantSource.system();
 
         private Builder() {}
 
-        public Builder module(RedisModule module) {
-            modules.add(requireNonNull(module));
+        /** Adds a module, with the words that {@code Registry.arguments} gives it. */
+        public Builder module(RedisModule module, String... arguments) {
+            modules.add(new ModuleObject(requireNonNull(module), List.of(arguments)));
             return this;
         }
 
         /** Adds the modules of a jar or of a Java source file. */
-        public Builder loadModule(Path file) {
-            return set("loadmodule", file.toString());
+        public Builder loadModule(Path file, String... arguments) {
+            modules.add(new ModuleFile(file, List.of(arguments)));
+            return this;
         }
 
         /** Keeps the data in a directory, which is created if need be, with the server's defaults: the log is on. */

@@ -1,15 +1,41 @@
 package dev.mortise.api;
 
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a command. Neither it nor its parts may be used after the handler returns. */
 public interface Call {
+    /** The command's arguments. */
     Arguments args();
 
     /** The keys of the selected database. */
     Keys keys();
 
+    /** Takes the command's one reply. */
     Reply reply();
+
+    /** The number of the selected database. */
+    int database();
+
+    /** Returns a module's state, which {@link Registry#state} has declared. It must not be changed. */
+    <T> T state(DataType<T> type);
+
+    /** Returns a module's state to change until the handler returns. The command is then logged. */
+    <T> T changeState(DataType<T> type);
+
+    /**
+     * Runs another command at this one's moment. It cannot block, nor touch a key that this handler has open for writing.
+     *
+     * <p>The writes that a handler invokes are logged as themselves, in one transaction with its own changes. Those are logged as after
+     * {@link #now}, so a {@link #logAs} must describe them alone.
+     *
+     * @param words each a {@link Bytes}, {@code byte[]}, text or number
+     * @return the RESP3 reply: {@link Bytes}, a {@code String} for a status, a {@code Long}, {@code Double}, {@code Boolean},
+     *     {@code List}, {@code Set} or {@code Map}, or null
+     * @throws CommandException if the reply is an error
+     */
+    @Nullable
+    Object invoke(Object... words);
 
     /** The values of all settings, those of Mortise and of other modules included. */
     SettingValues settings();

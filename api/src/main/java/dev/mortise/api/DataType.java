@@ -323,6 +323,11 @@ public final class DataType<T> {
             return new DataType<>(this, version, Set.of(), save, load);
         }
 
+        /** As {@link #codec(int, BiConsumer, Function)}, with the three parts in one object, such as a {@code KryoCodec}. */
+        public DataType<T> codec(Codec<T> codec) {
+            return codec(codec.version(), codec::save, codec::load);
+        }
+
         /**
          * Completes one of Redis's own types, which keeps Redis's name and is saved in Redis's layout, without tags
          * between the fields.

@@ -31,6 +31,20 @@ final class ActiveExpiry {
 
     /** Returns whether another sweep is worthwhile. */
     boolean sweep(long maxNanos) {
+        boolean ownsUnit = engine.catalog().hasListeners() && engine.journal().beginTransaction();
+        try {
+            return sweepZones(maxNanos);
+        } finally {
+            engine.tasks().deliverEvents();
+            if (ownsUnit) {
+                engine.journal().endTransaction();
+            }
+            engine.keyspace().ledger().freeUnreferenced();
+            engine.waiters().serve();
+        }
+    }
+
+    private boolean sweepZones(long maxNanos) {
         long start = System.nanoTime();
         long now = engine.clock().millis();
         Keyspace keyspace = engine.keyspace();
@@ -47,8 +61,6 @@ final class ActiveExpiry {
                 break;
             }
         }
-        keyspace.ledger().freeUnreferenced();
-        engine.waiters().serve();
         return idle == 0 && journal.changeCount() - changesBefore >= WORTHWHILE_KEYS;
     }
 }

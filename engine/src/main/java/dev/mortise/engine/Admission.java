@@ -40,7 +40,7 @@ final class Admission {
                 throw new CommandException("ERR Command not allowed inside a transaction");
             }
             engine.checkMayRun(command);
-            transaction.add(command, request);
+            transaction.add(request);
             return false;
         } catch (CommandException refusal) {
             if (command.endsTransaction()) {

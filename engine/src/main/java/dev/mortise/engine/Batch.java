@@ -15,13 +15,16 @@ public final class Batch {
     /** The most requests that are worth a batch; more would only hold the lock longer. */
     public static final int MAX_REQUESTS = 128;
 
+    private static final Command[] NO_COMMANDS = {};
+
     private final Session session;
     private final Transaction transaction;
     private final BatchKeys keys = new BatchKeys();
     private final BitSet prefetched = new BitSet();
     private List<Request> requests = List.of();
-    private @Nullable Command[] commands = {};
+    private @Nullable Command[] commands = NO_COMMANDS;
     private int next;
+    private int edition;
 
     public Batch(Session session, Transaction transaction) {
         this.session = session;
@@ -29,7 +32,8 @@ public final class Batch {
     }
 
     public Batch fill(List<Request> newRequests) {
-        CommandTable table = session.commandTable();
+        edition = session.engine().catalog().edition();
+        CommandTable table = session.engine().catalog().commands();
         @Nullable Command[] found = new Command[newRequests.size()];
         keys.clear(found.length);
         for (int i = 0; i < found.length; i++) {
@@ -43,6 +47,13 @@ public final class Batch {
         next = 0;
         prefetched.clear();
         return this;
+    }
+
+    /** Finds the commands again if modules have changed since. */
+    void refresh() {
+        if (edition != session.engine().catalog().edition()) {
+            fill(requests.subList(next, requests.size()));
+        }
     }
 
     public boolean isDone() {
@@ -82,8 +93,10 @@ public final class Batch {
             call.prefetch(
                     request, () -> ValueLookahead.run(prefetch, call.keys(), requests, commands, index, prefetched));
         }
-        if (isDone()) {
-            requests = List.of(); // An idle connection must not keep a large request alive.
+        if (isDone()) { // An idle connection must keep neither a large request nor a module's classes alive.
+            requests = List.of();
+            commands = NO_COMMANDS;
+            next = 0;
         }
         boolean logged = call.run(command, request);
         call.meter().end();

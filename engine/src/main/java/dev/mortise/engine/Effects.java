@@ -1,6 +1,7 @@
 package dev.mortise.engine;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.DataType;
 import dev.mortise.api.spi.Request;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,23 +10,33 @@ import org.jspecify.annotations.Nullable;
 /** What the running command has changed, and so how it must be logged. */
 final class Effects {
 
-    private final boolean logging;
+    private final Journal journal;
     private final KeyChanges listeners;
     private final List<DatabaseKey> changedKeys = new ArrayList<>();
+    private final List<DataType<?>> changedStates = new ArrayList<>(0);
     private @Nullable List<Request> replacements;
     private long changeCount;
     private boolean unrepeatable;
     private boolean resultOnly;
     private boolean failed;
 
-    Effects(boolean logging, KeyChanges listeners) {
-        this.logging = logging;
+    Effects(Journal journal, KeyChanges listeners) {
+        this.journal = journal;
         this.listeners = listeners;
+    }
+
+    /** A state stays open to changes until the handler returns. */
+    void clearChanges() {
+        if (changeCount > 0) {
+            changedKeys.clear();
+            changeCount = changedStates.size();
+        }
     }
 
     void clear() {
         if (changeCount > 0) {
             changedKeys.clear();
+            changedStates.clear();
             changeCount = 0;
         }
         if (replacements != null) {
@@ -38,12 +49,23 @@ final class Effects {
 
     void keyChanged(int database, Bytes key) {
         changeCount++;
-        if (logging || failed) {
+        if (journal.isLogging() || failed) {
             changedKeys.add(new DatabaseKey(database, key));
         }
         if (listeners.hasListeners()) {
             listeners.changed(new DatabaseKey(database, key));
         }
+    }
+
+    void stateChanged(DataType<?> type) {
+        changeCount++;
+        if (!changedStates.contains(type)) {
+            changedStates.add(type);
+        }
+    }
+
+    List<DataType<?>> changedStates() {
+        return changedStates;
     }
 
     /** For a change to whole databases, which is always logged as its command. */
@@ -68,7 +90,7 @@ final class Effects {
     }
 
     void logAs(Object... words) {
-        if (logging) {
+        if (journal.isLogging()) {
             if (replacements == null) {
                 replacements = new ArrayList<>(1);
             }
@@ -90,6 +112,7 @@ final class Effects {
     }
 
     boolean needsStateLogged() {
-        return (resultOnly || (unrepeatable && replacements == null)) && !changedKeys.isEmpty();
+        return (resultOnly || (unrepeatable && replacements == null))
+                && (!changedKeys.isEmpty() || (!changedStates.isEmpty() && (failed || journal.isLogging())));
     }
 }

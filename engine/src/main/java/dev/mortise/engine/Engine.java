@@ -34,6 +34,9 @@ public final class Engine {
     private final Channels channels = new Channels();
     private final KeyspaceEvents keyspaceEvents;
     private final EngineLock lock = new EngineLock();
+    private final ModuleTasks tasks = new ModuleTasks(this);
+    private final ModuleStates states;
+    private final Holds holds = new Holds();
     private final Lookahead lookahead;
     private final Statistics statistics;
     private final FunctionRegistry functions = new FunctionRegistry();
@@ -43,17 +46,18 @@ public final class Engine {
     private boolean loading;
     private volatile boolean closed;
 
-    /** The catalog may grow until data is loaded or the first command runs. */
+    /** The catalog must be installed before data is loaded or the first command runs. */
     public Engine(Catalog catalog, int databaseCount, ValueDumper dumper, InstantSource clock) {
         this.catalog = catalog;
         this.dumper = dumper;
         this.clock = clock;
         this.keyspace = new Keyspace(catalog.types(), catalog.settings(), databaseCount);
         this.lookahead = new Lookahead(keyspace);
-        this.statistics = new Statistics(catalog.commands());
-        this.journal = new Journal(keyspace, dumper);
+        this.statistics = new Statistics(catalog);
+        this.states = new ModuleStates(catalog, dumper);
+        this.journal = new Journal(catalog, keyspace, states, dumper);
         this.keyChanges = new KeyChanges(keyspace, waiters);
-        this.keyspaceEvents = new KeyspaceEvents(catalog.builtIns(), channels);
+        this.keyspaceEvents = new KeyspaceEvents(catalog, channels, tasks::add);
     }
 
     public Session openSession() {
@@ -68,15 +72,31 @@ public final class Engine {
     /** Makes the cut of a snapshot, which the caller must close. */
     public Snapshot beginSnapshot() {
         return lock.call(() -> {
-            journal.checkInStep();
+            journal.beforeSnapshot();
             return keyspace.beginSnapshot(
-                    lock, functions.all().stream().map(Library::code).toList());
+                    lock, functions.all().stream().map(Library::code).toList(), states.saveAll());
         });
     }
 
     /** Deletes expired keys that no command has looked at. Call it about ten times a second. */
     public void expireKeys() {
         activeExpiry.run();
+    }
+
+    /** Runs the modules' timers that are due. Call it as often. */
+    public void runTimers() {
+        if (!catalog.modules().isEmpty()) {
+            lock.run(tasks::runDueTimers);
+        }
+    }
+
+    /** Does at once all that is due, for a test that has moved the clock. */
+    public void catchUpWithClock() {
+        lock.run(() -> {
+            expireAllKeys();
+            tasks.runDueTimers();
+            waiters.catchUpWithClock();
+        });
     }
 
     /** Gives back memory that deleted keys have left, and returns whether there may be more. Call it as often. */
@@ -134,6 +154,7 @@ public final class Engine {
         refuseCommands();
         lock.run(() -> {
             keyspace.flushAll();
+            states.clear();
             keyspace.ledger().freeUnreferenced();
         });
     }
@@ -172,6 +193,18 @@ public final class Engine {
 
     public FunctionRegistry functions() {
         return functions;
+    }
+
+    public ModuleStates states() {
+        return states;
+    }
+
+    public ModuleTasks tasks() {
+        return tasks;
+    }
+
+    public Holds holds() {
+        return holds;
     }
 
     public Waiters waiters() {

@@ -1,11 +1,15 @@
 package dev.mortise.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Handler;
+import dev.mortise.api.Keys;
 import dev.mortise.api.Reply;
 import dev.mortise.api.SettingValues;
 import dev.mortise.api.Wait;
@@ -29,13 +33,18 @@ import org.slf4j.LoggerFactory;
  */
 public final class EngineCall implements Call {
     private static final Logger LOG = LoggerFactory.getLogger(EngineCall.class);
+    private static final String CANNOT_BE_LOGGED =
+            "MISCONF The command left a value that cannot be logged; see the server's log";
+
+    private static final Command READING_TASK = Command.ofTasks(CommandFlag.READONLY);
+    private static final Command WRITING_TASK = Command.ofTasks(CommandFlag.WRITE);
 
     /** On whose behalf commands run. */
     enum Mode {
         CLIENT,
         /** A blocked command, whose key is ready. */
         RETRY,
-        /** The commands of a transaction, which were admitted together. */
+        /** A command that needs no admission of its own: one of a transaction, or one that a handler invokes. */
         UNIT,
         REPLAY
     }
@@ -54,7 +63,13 @@ public final class EngineCall implements Call {
     private @Nullable Wait wait;
     private @Nullable Consumer<Waiter> onBlocked;
     private @Nullable CompletableFuture<LateReply> laterReply;
+    private @Nullable NestedCalls nested;
+    private @Nullable Task task;
+
+    /** Whether the command has logged others, or changes of its own ahead of them. */
     private boolean ranUnit;
+
+    private boolean ownsUnit;
     private boolean closesSession;
 
     EngineCall(
@@ -64,10 +79,10 @@ public final class EngineCall implements Call {
         this.transaction = transaction;
         this.out = out;
         this.mode = mode;
-        this.effects = new Effects(engine.journal().isLogging(), engine.keyChanges());
+        this.effects = new Effects(engine.journal(), engine.keyChanges());
         this.events = new CallEvents(engine.keyspaceEvents());
         this.keys = new KeyAccess(engine, session, batchKeys, effects, events, mode == Mode.REPLAY);
-        this.hasBegunChanges = keys::hasBegunChanges;
+        this.hasBegunChanges = () -> keys.hasBegunChanges() || (nested != null && ranUnit);
         this.meter = new CommandMeter(engine.statistics());
     }
 
@@ -81,27 +96,56 @@ public final class EngineCall implements Call {
         int replyStart = out.startReply(session.protocol());
         int database = session.database();
         long logPosition = engine.journal().position();
+        if (engine.catalog().hasListeners()
+                && command != null
+                && !command.flags().contains(CommandFlag.ADMIN)) {
+            ownsUnit = engine.journal().beginTransaction(); // It takes what the listeners write.
+        }
         try {
             if (command == null) {
                 transaction.refuse();
                 throw engine.catalog().commands().unknown(request);
             }
             if (admit(command, request)) {
-                invoke(command, request, replyStart);
+                handle(command, request, replyStart);
             }
         } catch (Throwable failure) {
             fail(replyStart, request, failure);
         }
         boolean changed = effects.changeCount() > 0;
-        if (changed && !engine.journal().record(database, request, effects)) {
-            replaceReply(replyStart, "MISCONF The command left a value that cannot be logged; see the server's log");
+        if (changed && !engine.journal().record(database, requireNonNull(command), request, effects)) {
+            replaceReply(replyStart, new CommandException(CANNOT_BE_LOGGED));
         }
+        changed |= ranUnit;
+        finish(changed);
+        return changed && engine.journal().position() != logPosition;
+    }
+
+    private void finish(boolean changed) {
         events.finish(changed);
         effects.clear();
         keys.freeTemporaries();
-        engine.keyspace().ledger().freeUnreferenced();
-        boolean logged = (changed || ranUnit) && engine.journal().position() != logPosition;
-        ranUnit = false;
+        if (nested != null) {
+            nested = null;
+        }
+        boolean outermost = keys.depth() == 0;
+        if (outermost) {
+            engine.tasks().deliverEvents();
+        }
+        if (ownsUnit) {
+            engine.journal().endTransaction();
+        }
+        if (outermost) {
+            engine.keyspace().ledger().freeUnreferenced();
+        }
+        ranUnit = ownsUnit = false;
+    }
+
+    /** Returns whether it was logged. Its failure is left in the task. */
+    boolean runTask(boolean writes, Task next) {
+        task = next;
+        boolean logged = run(writes ? WRITING_TASK : READING_TASK, Task.REQUEST);
+        task = null;
         return logged;
     }
 
@@ -118,8 +162,26 @@ public final class EngineCall implements Call {
     void runAsUnit(Consumer<EngineCall> action) {
         EngineCall inner = new EngineCall(engine, session, transaction, new BatchKeys(), out, Mode.UNIT);
         inner.keys.freezeTime(keys.now());
+        beginUnit();
+        action.accept(inner);
+    }
+
+    private void beginUnit() {
         ranUnit = true;
-        engine.journal().asTransaction(() -> action.accept(inner));
+        ownsUnit |= engine.journal().beginTransaction();
+    }
+
+    /** Logs what the handler has changed so far, as the command that it invokes may depend on that. */
+    void beforeNestedWrite() {
+        beginUnit();
+        if (!effects.changedKeys().isEmpty()) {
+            effects.markResultOnly();
+            boolean logged = engine.journal().record(session.database(), WRITING_TASK, Task.REQUEST, effects);
+            effects.clearChanges();
+            if (!logged) {
+                throw new CommandException(CANNOT_BE_LOGGED);
+            }
+        }
     }
 
     /** A prefetcher's fault is no reason to fail a command. */
@@ -136,6 +198,8 @@ public final class EngineCall implements Call {
     private boolean admit(Command command, Request request) {
         if (mode == Mode.UNIT || mode == Mode.REPLAY) {
             command.checkArity(request);
+        } else if (task != null) {
+            engine.checkMayRun(command);
         } else if (!Admission.admit(session, transaction, command, request)) {
             meter.postpone();
             out.status("QUEUED");
@@ -145,20 +209,26 @@ public final class EngineCall implements Call {
         return true;
     }
 
-    private void invoke(Command command, Request request, int replyStart) {
+    private void handle(Command command, Request request, int replyStart) {
         command.checkIntegers(request);
         arguments.start(command, request);
         keys.start(command.writes(), request);
         events.start(command);
         out.startLimit(hasBegunChanges);
-        command.handler().handle(this);
+        if (task == null) {
+            command.handler().handle(this);
+        } else {
+            effects.markUnrepeatable();
+            task.handler.handle(this);
+        }
         boolean replyWasDropped = out.endLimit();
-        if (!out.isComplete() && laterReply == null && wait == null) {
+        if (!out.isComplete() && task == null && laterReply == null && wait == null) {
             throw new IllegalStateException("the handler wrote no reply, or fewer than it announced");
         }
         keys.commit();
         if (replyWasDropped) {
-            replaceReply(replyStart, "ERR the command has run, but its reply is too large to send");
+            replaceReply(
+                    replyStart, new CommandException("ERR the command has run, but its reply is too large to send"));
         }
         if (wait != null) {
             out.rewind(replyStart);
@@ -179,16 +249,23 @@ public final class EngineCall implements Call {
         out.endLimit();
         effects.markFailed();
         keys.abort();
-        if (failure instanceof CommandException error) {
-            replaceReply(replyStart, error.getMessage());
+        if (task != null || failure instanceof CommandException) {
+            replaceReply(replyStart, failure);
             return;
         }
         LOG.error("The handler of {} failed", request.word(0).quoted(), failure);
         String code = failure instanceof OutOfMemoryError ? "OOM" : "ERR";
-        replaceReply(replyStart, code + " the '" + arguments.command() + "' command failed: " + failure);
+        replaceReply(
+                replyStart,
+                new CommandException(code + " the '" + arguments.command() + "' command failed: " + failure));
     }
 
-    private void replaceReply(int replyStart, String error) {
+    private void replaceReply(int replyStart, Throwable failure) {
+        if (task != null) {
+            task.failure = failure;
+            return;
+        }
+        String error = requireNonNull(failure.getMessage());
         meter.fail(error);
         out.rewind(replyStart);
         out.error(error);
@@ -207,6 +284,30 @@ public final class EngineCall implements Call {
     @Override
     public Reply reply() {
         return out;
+    }
+
+    @Override
+    public int database() {
+        return session.database();
+    }
+
+    @Override
+    public <T> T state(DataType<T> type) {
+        return keys.state(type);
+    }
+
+    @Override
+    public <T> T changeState(DataType<T> type) {
+        return keys.changeState(type);
+    }
+
+    @Override
+    public @Nullable Object invoke(Object... words) {
+        effects.markUnrepeatable();
+        if (nested == null) {
+            nested = new NestedCalls(this);
+        }
+        return nested.invoke(Request.of(words));
     }
 
     @Override
@@ -243,7 +344,7 @@ public final class EngineCall implements Call {
 
     @Override
     public boolean block(Wait wanted) {
-        wait = mode == Mode.CLIENT || mode == Mode.RETRY ? wanted : null;
+        wait = (mode == Mode.CLIENT || mode == Mode.RETRY) && task == null ? wanted : null;
         return isBlocked();
     }
 
@@ -253,7 +354,7 @@ public final class EngineCall implements Call {
      */
     @SuppressWarnings("FutureReturnValueIgnored")
     public void blockUntil(CompletableFuture<?> event, long timeoutMillis, Consumer<Reply> reply) {
-        if (event.isDone() || !block(new Wait(null, List.of(), timeoutMillis, false, null))) {
+        if (event.isDone() || !block(new Wait(null, List.of(), timeoutMillis, false, null, Keys.NO_DEADLINE))) {
             event.cancel(false);
             reply.accept(out);
             return;
@@ -263,6 +364,11 @@ public final class EngineCall implements Call {
             waiter.reply.thenRun(() -> event.cancel(false));
             event.thenRun(() -> engine.waiters().endWait(waiter));
         };
+    }
+
+    @Nullable
+    Wait awaited() {
+        return wait;
     }
 
     boolean isBlocked() {

@@ -3,6 +3,8 @@ package dev.mortise.engine;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.spi.Request;
+import dev.mortise.engine.catalog.Catalog;
+import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.Keyspace;
 import dev.mortise.engine.keyspace.RedisObject;
@@ -10,7 +12,10 @@ import dev.mortise.engine.keyspace.ValueLedger;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,7 +30,10 @@ public final class Journal {
 
     private record Entry(int database, Request command) {}
 
+    private final Catalog catalog;
     private final Keyspace keyspace;
+    private final ModuleStates states;
+    private final ModuleMarks marks;
     private final ValueDumper dumper;
 
     private @Nullable ChangeLog log;
@@ -34,11 +42,16 @@ public final class Journal {
     private long changeCount;
     private long lastPosition;
     private boolean inTransaction;
+    private long moduleCommandCount;
+    private Set<String> withheldModules = Set.of();
 
     /** The database of the open transaction's last command, once it has logged one. */
     private int transactionDatabase = NOTHING_LOGGED;
 
-    Journal(Keyspace keyspace, ValueDumper dumper) {
+    Journal(Catalog catalog, Keyspace keyspace, ModuleStates states, ValueDumper dumper) {
+        this.catalog = catalog;
+        this.states = states;
+        this.marks = new ModuleMarks(catalog);
         this.keyspace = keyspace;
         this.dumper = dumper;
     }
@@ -46,6 +59,7 @@ public final class Journal {
     /** Call it between batches. The log's positions must go on from {@link #position}. */
     public void attach(ChangeLog changeLog) {
         log = changeLog;
+        marks.reset();
     }
 
     /** Call it outside a transaction. */
@@ -69,7 +83,32 @@ public final class Journal {
         return outOfStep != null;
     }
 
-    /** Whether {@code EXEC} is running, so that the keys are in a state that nobody may see. */
+    /** Grows whenever the log comes to depend on the version of a module. */
+    public long moduleCommandCount() {
+        return moduleCommandCount;
+    }
+
+    public void noteModuleCommand() {
+        moduleCommandCount++;
+    }
+
+    /** Has the commands of these modules logged by their results, so that a rewrite leaves none of them. */
+    public void withhold(Set<String> modules) {
+        withheldModules = modules;
+    }
+
+    public boolean isWithholding() {
+        return !withheldModules.isEmpty();
+    }
+
+    /** The files have the values in their old form, which the version after this one may not read. */
+    void recordConversion(int valueCount) {
+        changeCount += valueCount;
+        moduleCommandCount += valueCount;
+        marks.reset();
+    }
+
+    /** Whether a transaction is running, so that the keys are in a state that nobody may see. */
     public boolean isInTransaction() {
         return inTransaction;
     }
@@ -82,6 +121,10 @@ public final class Journal {
         return log == null ? lastPosition : log.position();
     }
 
+    boolean isWritable() {
+        return outOfStep == null && writeGuard.get() == null;
+    }
+
     void checkWritable() {
         String refusal = outOfStep == null ? writeGuard.get() : outOfStep;
         if (refusal != null) {
@@ -90,7 +133,8 @@ public final class Journal {
     }
 
     /** Refuses a snapshot that would replace good files with a state that could not be logged. */
-    void checkInStep() {
+    void beforeSnapshot() {
+        marks.reset();
         if (outOfStep != null) {
             throw new CommandException(outOfStep);
         }
@@ -105,19 +149,44 @@ public final class Journal {
         changeCount++;
     }
 
-    /** Makes all that the action logs one unit, between {@code MULTI} and {@code EXEC} so that Redis replays it as one too. */
-    void asTransaction(Runnable action) {
+    /**
+     * Makes all that is logged until {@link #endTransaction} one unit, between {@code MULTI} and {@code EXEC} so that Redis replays it as
+     * one too. Returns false inside another, which then takes it all.
+     */
+    boolean beginTransaction() {
+        boolean begins = !inTransaction;
         inTransaction = true;
-        try {
-            action.run();
-        } finally {
-            inTransaction = false;
-            if (log != null && transactionDatabase != NOTHING_LOGGED) {
-                log.append(transactionDatabase, EXEC);
-                log.endUnit();
-                transactionDatabase = NOTHING_LOGGED;
-            }
+        return begins;
+    }
+
+    void endTransaction() {
+        inTransaction = false;
+        if (log != null && transactionDatabase != NOTHING_LOGGED) {
+            log.append(transactionDatabase, EXEC);
+            log.endUnit();
+            transactionDatabase = NOTHING_LOGGED;
         }
+    }
+
+    private void appendMarked(ChangeLog target, int database, @Nullable Command command, Request request) {
+        Request mark = marks.ahead(command);
+        if (mark != null) {
+            noteModuleCommand();
+            append(target, database, mark);
+        }
+        append(target, database, request);
+    }
+
+    private @Nullable Command moduleCommand(Request request) {
+        return catalog.modules().isEmpty() ? null : catalog.commands().find(request);
+    }
+
+    private boolean isWithheld(Command command, @Nullable List<Request> replacements) {
+        return (replacements == null
+                        ? Stream.of(command)
+                        : replacements.stream().map(this::moduleCommand).filter(Objects::nonNull))
+                .anyMatch(logged ->
+                        withheldModules.contains(logged.documentation().module()));
     }
 
     private void append(ChangeLog target, int database, Request command) {
@@ -141,12 +210,15 @@ public final class Journal {
      *
      * @return false if that was not possible. Writes are then refused until a restart
      */
-    boolean record(int database, Request request, Effects effects) {
+    boolean record(int database, Command command, Request request, Effects effects) {
         changeCount += effects.changeCount();
         try {
-            List<Entry> state = effects.needsStateLogged() ? describeState(effects) : null;
+            if (isWithholding() && isWithheld(command, effects.replacements())) {
+                effects.markResultOnly();
+            }
+            List<Entry> state = effects.needsStateLogged() ? describeState(database, effects) : null;
             if (log != null) {
-                append(log, database, request, effects.replacements(), state);
+                append(log, database, command, request, effects.replacements(), state);
             }
             return true;
         } catch (RuntimeException | Error e) {
@@ -163,22 +235,26 @@ public final class Journal {
     private void append(
             ChangeLog target,
             int database,
+            Command command,
             Request request,
             @Nullable List<Request> replacements,
             @Nullable List<Entry> state) {
         if (state != null) {
             state.forEach(entry -> append(target, entry.database(), entry.command()));
         } else if (replacements != null) {
-            replacements.forEach(replacement -> append(target, database, replacement));
+            replacements.forEach(
+                    replacement -> appendMarked(target, database, moduleCommand(replacement), replacement));
         } else {
-            append(target, database, request);
+            appendMarked(target, database, command, request);
         }
         endUnit(target);
     }
 
     /** The commands that give the changed keys their present values, each of which is seen to load. */
-    private List<Entry> describeState(Effects effects) {
+    private List<Entry> describeState(int database, Effects effects) {
         List<Entry> entries = new ArrayList<>();
+        effects.changedStates()
+                .forEach(type -> entries.add(new Entry(database, ModuleStates.command(states.save(type)))));
         for (DatabaseKey changed : new LinkedHashSet<>(effects.changedKeys())) {
             RedisObject object =
                     keyspace.database(changed.database()).find(changed.key(), Database.hash(changed.key()));

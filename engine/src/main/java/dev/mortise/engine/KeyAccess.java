@@ -3,9 +3,11 @@ package dev.mortise.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Keys;
+import dev.mortise.api.spi.Opaque;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.keyspace.Contents;
 import dev.mortise.engine.keyspace.Database;
@@ -42,6 +44,10 @@ public final class KeyAccess implements Keys {
     private final List<SharedValue> lent = new ArrayList<>();
 
     private final BatchKeys batchKeys;
+
+    /** That of the handler which has invoked this command. */
+    private @Nullable KeyAccess outer;
+
     private byte[] requestArray = {};
     private boolean writable;
 
@@ -84,6 +90,33 @@ public final class KeyAccess implements Keys {
     void freezeTime(long now) {
         time = now;
         timeStaysFrozen = true;
+    }
+
+    void nestIn(KeyAccess invoker) {
+        outer = invoker;
+        freezeTime(invoker.now());
+    }
+
+    int depth() {
+        return outer == null ? 0 : outer.depth() + 1;
+    }
+
+    boolean isWritable() {
+        return writable;
+    }
+
+    boolean hasOpenValues() {
+        return !open.isEmpty() || (outer != null && outer.hasOpenValues());
+    }
+
+    private void checkNotOpen(int number, Bytes key) {
+        if (number == session.database() && open.get(key) != null) {
+            throw new CommandException("ERR the key " + key.quoted()
+                    + " is open for writing in the invoking handler. Invoke the command first");
+        }
+        if (outer != null) {
+            outer.checkNotOpen(number, key);
+        }
     }
 
     /** The time that this command sees. Unlike {@link Call#now}, it does not affect how the command is logged. */
@@ -167,6 +200,9 @@ public final class KeyAccess implements Keys {
     @Override
     public boolean tryUpgrade() {
         try {
+            if (outer != null && !writable) {
+                return false;
+            }
             if (!writable && !replaying) {
                 engine.journal().checkWritable();
                 keyspace.ledger().checkRoom();
@@ -249,6 +285,18 @@ public final class KeyAccess implements Keys {
             temporaries.keep(value);
         }
         return contents;
+    }
+
+    <T> T state(DataType<T> type) {
+        T state = engine.states().get(type, false);
+        return state == null ? temporaries.add(type, type.create()) : state;
+    }
+
+    <T> T changeState(DataType<T> type) {
+        checkWritable();
+        T state = requireNonNull(engine.states().get(type, true));
+        effects.stateChanged(type);
+        return state;
     }
 
     void freeTemporaries() {
@@ -415,6 +463,9 @@ public final class KeyAccess implements Keys {
 
     /** As {@link #find(Bytes)}, in any database. */
     public @Nullable RedisObject find(int number, Bytes key, int hash) {
+        if (outer != null) {
+            outer.checkNotOpen(number, key);
+        }
         RedisObject object = record(keyspace.database(number), key, hash);
         return object != null && object.isPerishable() && !replaying
                 ? engine.expirer().settle(number, object, hash, now())
@@ -435,7 +486,10 @@ public final class KeyAccess implements Keys {
 
     private void checkType(RedisObject object, DataType<?> type) {
         if (!hasType(object, type)) {
-            throw CommandException.wrongType();
+            throw hasType(object, Opaque.TYPE)
+                    ? new CommandException("WRONGTYPE the key holds a value of type '"
+                            + database().typeName(object) + "', whose module is not loaded")
+                    : CommandException.wrongType();
         }
     }
 
@@ -449,7 +503,7 @@ public final class KeyAccess implements Keys {
 
     private void checkWritable() {
         if (!writable) {
-            throw new IllegalStateException("only a command declared with Registry.write may change a key");
+            throw new IllegalStateException("only a command declared with Registry.write may change data");
         }
     }
 }

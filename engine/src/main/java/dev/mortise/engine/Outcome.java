@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param logPosition the replies must not be sent until the log is safe up to here
  * @param writeReplies where the replies to the logged commands are in the buffer, last first
- * @param laterReply if not null, the last command has not replied yet, and nothing may run in its session until it has
+ * @param laterReply if not null, nothing may run in the session until it comes. It is the reply to the last command, or empty if the next one is held
  * @param closes whether the session ends with these replies
  */
 public record Outcome(

@@ -6,6 +6,8 @@ import dev.mortise.api.UnsupportedDataException;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +16,17 @@ import org.jspecify.annotations.Nullable;
  * data in silence.
  */
 public final class Replayer {
+    private static final int MAX_NAMED_COMMANDS = 20;
+
     private final Engine engine;
     private final ErrorsOnly replies = new ErrorsOnly();
     private final Session session;
     private final Transaction transaction;
+
+    /** What has ended the replay for want of a module. The rest of the file is then only searched for modules' commands. */
+    private @Nullable String lack;
+
+    private final Set<String> moduleCommands = new TreeSet<>();
 
     public Replayer(Engine engine) {
         this.engine = engine;
@@ -36,16 +45,46 @@ public final class Replayer {
     }
 
     private void run(Batch batch, List<Request> requests, long[] offsets) {
+        if (lack != null) {
+            requests.forEach(this::noteModuleCommand);
+            return;
+        }
         engine.lookAhead(List.of(batch));
         EngineCall call = new EngineCall(engine, session, transaction, batch.keys(), replies, EngineCall.Mode.REPLAY);
         for (int i = 0; !batch.isDone(); i++) {
+            Command command = batch.nextCommand();
             String problem = runNext(batch, call);
-            if (problem != null) {
-                Request request = requests.get(i);
-                String key = request.size() > 1 ? " on " + request.word(1).quoted() : "";
-                throw new UnsupportedDataException("at offset " + offsets[i] + ": the command "
-                        + request.word(0).quoted() + key + " " + problem);
+            if (problem == null) {
+                continue;
             }
+            Request request = requests.get(i);
+            boolean isMark = command != null && command.name().equals("module|expect");
+            String key = request.size() > 1 ? " on " + request.word(1).quoted() : "";
+            String message = "at offset " + offsets[i] + ": "
+                    + (isMark
+                            ? problem.replaceFirst("^failed: ERR ", "")
+                            : "the command " + request.word(0).quoted() + key + " " + problem);
+            if (command != null && !isMark) {
+                throw new UnsupportedDataException(message);
+            }
+            lack = message;
+            requests.subList(i, requests.size()).forEach(this::noteModuleCommand);
+            return;
+        }
+    }
+
+    private void noteModuleCommand(Request request) {
+        Command command = engine.catalog().commands().find(request);
+        if ((command == null || !command.isBuiltIn()) && moduleCommands.size() < MAX_NAMED_COMMANDS) {
+            moduleCommands.add(request.word(0).quoted());
+        }
+    }
+
+    /** Call it at the end of the file, in whatever way that was reached. */
+    public void finish() {
+        if (lack != null) {
+            throw new UnsupportedDataException(
+                    lack + ". The commands in question: " + String.join(", ", moduleCommands));
         }
     }
 
@@ -57,6 +96,9 @@ public final class Replayer {
         }
         if (!command.writes() && !mayBeLogged(command)) {
             return "cannot be in a log";
+        }
+        if (!command.isBuiltIn()) {
+            engine.journal().noteModuleCommand();
         }
         batch.runNext(call);
         String error = replies.takeFailure();

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.api.spi.Request;
-import dev.mortise.engine.catalog.CommandTable;
 import dev.mortise.engine.pubsub.Delivery;
 import dev.mortise.engine.pubsub.Subscriber;
 import java.util.HashMap;
@@ -12,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.Condition;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +32,7 @@ public final class Session {
     private int protocol = 2;
     private boolean mixesMessagesIn;
     private boolean closed;
+    private boolean remote;
     private @Nullable Condition arrival;
     private final Map<String, String> attributes = new HashMap<>();
 
@@ -45,16 +46,14 @@ public final class Session {
     }
 
     /**
-     * Runs a batch's requests in order under one hold of the lock, and appends their replies. It runs at least one. The caller
+     * Runs a batch's requests in order under one hold of the lock, and appends their replies. The caller
      * passes the batch in again, after it has dealt with the outcome, until it is done.
      */
     public Outcome execute(Batch batch, ReplyBuffer out) {
-        if (engine.lock().isHeld()) {
-            throw new IllegalStateException("a handler cannot run commands in its own engine");
-        }
-        engine.lock().lock();
+        enter();
         try {
             checkEngineOpen();
+            batch.refresh();
             if (batch.keyCount() > 1 && batch.keys().needsLookahead()) {
                 engine.lookAhead(List.of(batch));
             }
@@ -64,12 +63,59 @@ public final class Session {
         }
     }
 
+    /** Runs a function of the host as a command would. */
+    public Outcome execute(Task task, boolean writes) {
+        enter();
+        try {
+            checkEngineOpen();
+            boolean logged = new EngineCall(
+                            engine,
+                            this,
+                            new Transaction(this),
+                            new BatchKeys(),
+                            new ObjectReplies(),
+                            EngineCall.Mode.CLIENT)
+                    .runTask(writes, task);
+            engine.waiters().serve();
+            return new Outcome(
+                    engine.journal().position(), logged ? new Outcome.Span(0, 0, 1, null) : null, null, false);
+        } finally {
+            engine.lock().unlock();
+        }
+    }
+
+    private void enter() {
+        if (engine.lock().isHeld()) {
+            throw new IllegalStateException("a handler cannot be a client of its own engine; use Call.invoke");
+        }
+        engine.lock().lock();
+    }
+
+    /** A session for the commands that one of this session's handlers invokes. */
+    Session newInner() {
+        Session inner = new Session(engine, id);
+        inner.database = database;
+        inner.protocol = 3;
+        return inner;
+    }
+
     private Outcome run(Batch batch, ReplyBuffer out) {
         EngineCall call = new EngineCall(engine, this, batch.transaction(), batch.keys(), out, EngineCall.Mode.CLIENT);
         Outcome.Span writeReplies = null;
         int outputLimit = out.position() + MAX_BATCH_OUTPUT;
         mixMessagesInto(out);
         do {
+            CompletableFuture<?> hold = engine.holds().isEmpty()
+                    ? null
+                    : engine.holds().awaitedBy(batch.nextCommand(), batch.transaction());
+            if (hold != null) {
+                call.meter().stop();
+                return new Outcome(
+                        engine.journal().position(),
+                        writeReplies,
+                        hold.handle((result, failure) -> new LateReply(out.newBuffer(), 0, false)),
+                        false);
+            }
             int start = out.position();
             if (batch.runNext(call)) {
                 writeReplies = withReply(writeReplies, start, out.position());
@@ -179,16 +225,21 @@ public final class Session {
         });
     }
 
+    /** Whether the client is on another machine. */
+    public boolean isRemote() {
+        return remote;
+    }
+
+    public void setRemote(boolean isRemote) {
+        remote = isRemote;
+    }
+
     public Subscriber subscriber() {
         return subscriber;
     }
 
     Engine engine() {
         return engine;
-    }
-
-    CommandTable commandTable() {
-        return engine.catalog().commands();
     }
 
     public long id() {

@@ -1,8 +1,8 @@
 package dev.mortise.engine;
 
 import dev.mortise.api.InfoFields;
+import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.catalog.Command;
-import dev.mortise.engine.catalog.CommandTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +23,12 @@ public final class Statistics {
     long keyspaceHits;
     long keyspaceMisses;
 
-    private final CommandTable commandTable;
+    private final Catalog catalog;
     private final Map<String, Long> errorsByCode = new TreeMap<>();
     private final List<Runnable> resetListeners = new ArrayList<>();
 
-    Statistics(CommandTable commandTable) {
-        this.commandTable = commandTable;
+    Statistics(Catalog catalog) {
+        this.catalog = catalog;
     }
 
     /** Counts a command that was let in, with its error if it failed. */
@@ -80,7 +80,7 @@ public final class Statistics {
     }
 
     private Stream<Command> everyCommand() {
-        return commandTable.all().stream()
+        return catalog.commands().all().stream()
                 .flatMap(command -> Stream.concat(Stream.of(command), command.subcommands().stream()));
     }
 }

@@ -6,11 +6,14 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.catalog.CommandTable;
 import dev.mortise.engine.keyspace.Database;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one client has watched, and queued since {@code MULTI}. Guarded by the engine's lock. */
@@ -20,11 +23,11 @@ public final class Transaction {
 
     private static final int REQUEST_OVERHEAD = 100;
 
-    private record Queued(Command command, Request request) {}
-
     private final Session session;
     private Set<DatabaseKey> watched = Set.of();
-    private @Nullable List<Queued> queue;
+    /** Their commands are found again when they run, as modules may change meanwhile. */
+    private @Nullable List<Request> queue;
+
     private long queuedBytes;
     private boolean refused;
     private boolean invalidated;
@@ -42,7 +45,14 @@ public final class Transaction {
         session.transactions.add(this);
     }
 
-    void add(Command command, Request request) {
+    Stream<Command> queuedCommands() {
+        return Stream.ofNullable(queue)
+                .flatMap(List::stream)
+                .map(session.engine().catalog().commands()::find)
+                .filter(Objects::nonNull);
+    }
+
+    void add(Request request) {
         if (refused) {
             return;
         }
@@ -52,7 +62,7 @@ public final class Transaction {
             throw new CommandException("ERR a transaction may hold at most 1 GB of commands");
         }
         setQueuedBytes(queuedBytes + bytes);
-        requireNonNull(queue).add(new Queued(command, request));
+        requireNonNull(queue).add(request);
     }
 
     private void setQueuedBytes(long bytes) {
@@ -103,7 +113,7 @@ public final class Transaction {
 
     /** Runs the queue as one unit at one moment, and replies with all its replies. */
     public void execute(EngineCall call) {
-        List<Queued> commands = requireNonNull(queue);
+        List<Request> requests = requireNonNull(queue);
         // A key whose deadline has passed has changed, even if nobody has looked.
         watched.forEach(key -> call.keys().find(key.database(), key.key(), Database.hash(key.key())));
         boolean wasRefused = refused;
@@ -112,8 +122,9 @@ public final class Transaction {
         if (wasRefused) {
             throw new CommandException("EXECABORT Transaction discarded because of previous errors.");
         }
+        List<Command> commands;
         try {
-            commands.forEach(queued -> session.engine().checkMayRun(queued.command));
+            commands = requests.stream().map(this::admit).toList();
         } catch (CommandException refusal) {
             throw aborted(refusal);
         }
@@ -122,7 +133,22 @@ public final class Transaction {
             return;
         }
         call.reply().array(commands.size());
-        call.runAsUnit(inner -> commands.forEach(queued -> inner.runAlone(queued.command, queued.request)));
+        call.runAsUnit(inner -> {
+            for (int i = 0; i < commands.size(); i++) {
+                inner.runAlone(commands.get(i), requests.get(i));
+            }
+        });
+    }
+
+    private Command admit(Request request) {
+        CommandTable table = session.engine().catalog().commands();
+        Command command = table.find(request);
+        if (command == null) {
+            throw table.unknown(request);
+        }
+        command.checkArity(request);
+        session.engine().checkMayRun(command);
+        return command;
     }
 
     static CommandException aborted(CommandException cause) {

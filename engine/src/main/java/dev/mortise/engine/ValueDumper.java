@@ -2,12 +2,15 @@ package dev.mortise.engine;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
+import dev.mortise.api.spi.Opaque;
 import dev.mortise.api.spi.TypedValue;
+import dev.mortise.engine.keyspace.ValueLedger;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Converts values to and from the payloads of {@code DUMP}. */
+/** Converts values to and from their saved forms. */
 public interface ValueDumper {
+    /** The payload of {@code DUMP}. */
     byte[] dump(TypedValue<?> value);
 
     /** Whether a payload has a known version and the right checksum. */
@@ -18,6 +21,19 @@ public interface ValueDumper {
 
     /** Returns the code in an intact payload of {@code FUNCTION DUMP}, or throws as {@link #restore} does. */
     List<Bytes> restoreLibraries(Bytes payload);
+
+    /** Saves a module's value. */
+    Opaque seal(TypedValue<?> value);
+
+    /** Loads a module's value as a type, which need not be registered, or throws as {@link #restore} does. */
+    TypedValue<?> open(DataType<?> type, Opaque saved);
+
+    /** As {@link #seal}, and sees that the result loads. */
+    default Opaque sealChecked(TypedValue<?> value) {
+        Opaque saved = seal(value);
+        ValueLedger.free(open(value.type(), saved));
+        return saved;
+    }
 
     /** An independent copy: by the type's hook, or else by saving and loading. */
     @SuppressWarnings("unchecked")

@@ -2,6 +2,7 @@ package dev.mortise.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.mortise.api.Keys;
 import dev.mortise.api.Reply;
 import dev.mortise.api.Wait;
 import dev.mortise.api.spi.ReplyBuffer;
@@ -24,8 +25,16 @@ final class Waiter {
     final ReplyBuffer like;
     final CompletableFuture<LateReply> reply = new CompletableFuture<>();
 
+    /** By the engine's clock. */
+    final long startTime;
+
     @Nullable
     Future<?> timer;
+
+    long wakeTime = Keys.NO_DEADLINE;
+
+    @Nullable
+    Future<?> alarm;
 
     Consumer<Reply> whenOver = Reply::nilArray;
 
@@ -34,6 +43,7 @@ final class Waiter {
         this.command = command;
         this.request = requireNonNullElse(wait.retry(), request);
         this.wait = wait;
+        this.startTime = session.engine().clock().millis();
         this.database = session.database();
         this.keys = wait.keys().stream()
                 .map(key -> new DatabaseKey(database, key.copy()))

@@ -1,6 +1,9 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.Keys;
+import dev.mortise.api.Wait;
 import dev.mortise.api.spi.ReplyBuffer;
+import dev.mortise.engine.catalog.LoadedModule;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.RedisObject;
 import java.util.ArrayList;
@@ -48,6 +51,7 @@ public final class Waiters {
         if (waiter.wait.timeoutMillis() > 0) {
             waiter.timer = timers.schedule(() -> endWait(waiter), waiter.wait.timeoutMillis(), TimeUnit.MILLISECONDS);
         }
+        setAlarm(waiter, waiter.wait.wakeTime());
         waiter.keys.forEach(key -> byKey.add(key, waiter));
         bySession
                 .computeIfAbsent(waiter.session.id(), absent -> new HashSet<>())
@@ -58,6 +62,61 @@ public final class Waiters {
         }
     }
 
+    private void setAlarm(Waiter waiter, long time) {
+        if (waiter.alarm != null) {
+            waiter.alarm.cancel(false);
+        }
+        waiter.wakeTime = time;
+        waiter.alarm = time == Keys.NO_DEADLINE || engine.isClosed()
+                ? null
+                : timers.schedule(
+                        () -> engine.lock().run(() -> wake(waiter)),
+                        Math.max(1, time - engine.clock().millis()),
+                        TimeUnit.MILLISECONDS);
+    }
+
+    /** The oldest waiter for its keys goes first, as after a change. */
+    private void wake(Waiter waiter) {
+        if (waiter.reply.isDone() || engine.isClosed()) {
+            return;
+        }
+        waiter.keys.forEach(this::markReady);
+        serve();
+        if (!waiter.reply.isDone()
+                && waiter.wakeTime != Keys.NO_DEADLINE
+                && waiter.wakeTime <= engine.clock().millis()
+                && retry(waiter)) {
+            remove(waiter);
+        }
+        serve();
+    }
+
+    void catchUpWithClock() {
+        long now = engine.clock().millis();
+        for (Waiter waiter : all()) {
+            long timeout =
+                    waiter.wait.timeoutMillis() == 0 ? Long.MAX_VALUE : waiter.startTime + waiter.wait.timeoutMillis();
+            if (waiter.wakeTime != Keys.NO_DEADLINE && waiter.wakeTime <= Math.min(now, timeout)) {
+                wake(waiter);
+            }
+            if (timeout <= now) {
+                end(waiter, null);
+            }
+        }
+    }
+
+    private List<Waiter> all() {
+        return bySession.values().stream().flatMap(Set::stream).toList();
+    }
+
+    /** Ends the commands that are a module's, or that wait for one of its types. */
+    void unblockAll(LoadedModule module, String error) {
+        all().stream()
+                .filter(waiter -> waiter.command.documentation().module().equals(module.name())
+                        || module.types().contains(waiter.wait.type()))
+                .forEach(waiter -> end(waiter, error));
+    }
+
     void endWait(Waiter waiter) {
         engine.lock().run(() -> end(waiter, null));
     }
@@ -66,6 +125,7 @@ public final class Waiters {
         if (waiter.timer != null) {
             waiter.timer.cancel(false);
         }
+        setAlarm(waiter, Keys.NO_DEADLINE);
         waiter.keys.forEach(key -> byKey.remove(key, waiter));
         bySession.computeIfPresent(waiter.session.id(), (id, all) -> all.remove(waiter) && all.isEmpty() ? null : all);
         count--;
@@ -116,7 +176,9 @@ public final class Waiters {
         List<DatabaseKey> quiet =
                 waiter.keys.stream().filter(key -> !ready.contains(key)).toList();
         boolean logged = call.runAlone(waiter.command, waiter.request);
-        if (call.isBlocked()) {
+        Wait again = call.awaited();
+        if (again != null) {
+            setAlarm(waiter, again.wakeTime());
             // A handler that opens its key for writing and then blocks again would wake itself for ever.
             quiet.forEach(ready::remove);
         }

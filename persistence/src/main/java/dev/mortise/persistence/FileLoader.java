@@ -142,7 +142,8 @@ final class FileLoader {
 
     private long loadCommands(OpenFile file, long start, boolean mayHaveHoles) throws IOException {
         long end = endBeforeZeros(file, start);
-        try (CommandFeed feed = new CommandFeed(new Replayer(engine), this::reach)) {
+        Replayer replayer = new Replayer(engine);
+        try (CommandFeed feed = new CommandFeed(replayer, this::reach)) {
             return feed.during(() -> AofReader.read(file.inputFrom(start), start, end, feed));
         } catch (AofDamage damage) {
             if (mayHaveHoles
@@ -151,6 +152,8 @@ final class FileLoader {
                 return damage.wholeUpTo();
             }
             throw damage;
+        } finally {
+            replayer.finish();
         }
     }
 

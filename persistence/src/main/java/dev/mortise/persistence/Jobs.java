@@ -46,6 +46,7 @@ final class Jobs {
     private final ArrayDeque<Job> waiting = new ArrayDeque<>();
     private @Nullable Job running;
     private @Nullable Progress progress;
+    private CompletableFuture<Boolean> pause = new CompletableFuture<>();
     private long savedChangeCount;
 
     /** {@code storage} throws the error for a command that needs it while there is none. */
@@ -127,6 +128,21 @@ final class Jobs {
     CompletableFuture<?> allEnded() {
         Job last = waiting.isEmpty() ? running : waiting.getLast();
         return last == null ? CompletableFuture.completedFuture(true) : last.done.handle((result, failure) -> true);
+    }
+
+    /** Runs an action under the lock as soon as no job runs, ahead of those that wait. */
+    CompletableFuture<?> betweenJobs(Runnable action) {
+        CompletableFuture<?> done = pause.thenRun(action);
+        if (running == null) {
+            endPause();
+        }
+        return done;
+    }
+
+    private void endPause() {
+        CompletableFuture<Boolean> reached = pause;
+        pause = new CompletableFuture<>();
+        reached.complete(true);
     }
 
     /** Of the running job, in keys. */
@@ -215,6 +231,7 @@ final class Jobs {
             record.run();
             running = null;
             progress = null;
+            endPause();
             startNext();
         });
     }

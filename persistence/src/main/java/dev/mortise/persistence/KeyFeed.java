@@ -1,6 +1,7 @@
 package dev.mortise.persistence;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.spi.ModuleData;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.KeyLoader;
@@ -31,6 +32,11 @@ final class KeyFeed extends Feed implements RdbReader.Sink {
     public void library(Bytes code) {
         Library library = Library.of(code);
         engine.lock().run(() -> engine.functions().put(library));
+    }
+
+    @Override
+    public void moduleData(ModuleData data) {
+        engine.lock().run(() -> engine.states().load(data));
     }
 
     @Override

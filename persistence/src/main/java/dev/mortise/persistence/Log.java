@@ -1,6 +1,7 @@
 package dev.mortise.persistence;
 
 import dev.mortise.engine.Engine;
+import dev.mortise.engine.Journal;
 import dev.mortise.engine.keyspace.Snapshot;
 import java.io.IOException;
 import java.util.function.Supplier;
@@ -18,6 +19,11 @@ final class Log {
     /** Whether a start would read what is appended. */
     private volatile boolean listed;
 
+    /** What {@link Journal#moduleCommandCount} was at the last cut, and at that of the present base. */
+    private long moduleCommandsAtCut;
+
+    private volatile long moduleCommandsAtBase;
+    private boolean withholdsModuleCommands;
     private volatile long closedSize;
     private volatile long sizeAfterRewrite;
 
@@ -53,7 +59,7 @@ final class Log {
         } else {
             // A log that waits for its rewrite writes nothing, so one attempt's empty file serves the next.
             LogFile next = running.needsRewrite() ? directory.emptyIncrement() : directory.addIncrement();
-            try (Snapshot snapshot = cutInto(next, () -> running.switchTo(next, engine::beginSnapshot))) {
+            try (Snapshot snapshot = cutInto(next, () -> running.switchTo(next, this::cut))) {
                 closedSize = directory.closedSize();
                 writeBase(snapshot, progress);
             }
@@ -66,7 +72,7 @@ final class Log {
     private void start(Progress progress) throws IOException {
         LogFile file = directory.begin();
         Supplier<Snapshot> cut = () -> {
-            Snapshot snapshot = engine.beginSnapshot();
+            Snapshot snapshot = cut();
             attach(file);
             return snapshot;
         };
@@ -80,6 +86,12 @@ final class Log {
                 close();
             }
         }
+    }
+
+    private Snapshot cut() {
+        moduleCommandsAtCut = engine.journal().moduleCommandCount();
+        withholdsModuleCommands = engine.journal().isWithholding();
+        return engine.beginSnapshot();
     }
 
     private static Snapshot cutInto(LogFile file, Supplier<Snapshot> cut) throws IOException {
@@ -100,7 +112,20 @@ final class Log {
     private void writeBase(Snapshot snapshot, Progress progress) throws IOException {
         SnapshotWriter writer = new SnapshotWriter(snapshot, engine, progress);
         boolean rdb = settings.rdbBase.get();
-        directory.replaceBase(rdb, rdb ? writer::writeRdb : writer::writeCommands);
+        try {
+            directory.replaceBase(
+                    rdb, rdb ? writer::writeRdb : out -> writer.writeCommands(out, !withholdsModuleCommands));
+            moduleCommandsAtBase = moduleCommandsAtCut;
+        } finally {
+            if (writer.hasWrittenModuleCommands()) {
+                engine.lock().run(engine.journal()::noteModuleCommand);
+            }
+        }
+    }
+
+    /** Whether a replay needs the modules at their present versions. Call it under the engine's lock. */
+    boolean dependsOnModules() {
+        return end != null && engine.journal().moduleCommandCount() > moduleCommandsAtBase;
     }
 
     /** Call it before a dump is replaced. */

@@ -8,11 +8,14 @@ import dev.mortise.api.Registry;
 import dev.mortise.engine.Durability;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.Threads;
+import dev.mortise.engine.catalog.LoadedModule;
 import dev.mortise.persistence.disk.Disk;
 import dev.mortise.persistence.disk.DurableFiles;
 import dev.mortise.persistence.disk.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -20,6 +23,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -253,6 +257,7 @@ public final class Persistence implements Durability {
                     || ((unwritten || log.isLacking()) && save != FinalSave.NEVER)) {
                 await(Jobs.Kind.REWRITE);
             }
+            dropModuleCommands(log);
             // No save can succeed after a command has left a broken value, and the log has all that came before it.
             boolean logAlone = end != null && engine.lock().call(engine.journal()::isOutOfStep);
             boolean configured = !settings.savePoints.get().isEmpty() || log.isUnwanted();
@@ -262,6 +267,56 @@ public final class Persistence implements Durability {
         } catch (CommandException e) {
             engine.lock().run(() -> stopping = false);
             throw e;
+        }
+    }
+
+    /** The next start may have other versions of the modules. If this fails the log is still whole, and says which it needs. */
+    private void dropModuleCommands(Log log) {
+        try {
+            withoutCommandsOf(engine.catalog().modules(), log, () -> {});
+        } catch (CommandException e) {
+            LOG.warn(
+                    "The log keeps commands of modules, so the next start needs the same versions: {}", e.getMessage());
+        }
+    }
+
+    /**
+     * Runs an action under the engine's lock, at a moment when no snapshot runs and the log has no command of these modules. Clients'
+     * writes through them wait until then. One thread at a time may call this.
+     *
+     * @throws CommandException if the log cannot be rewritten
+     */
+    public void withoutCommandsOf(List<LoadedModule> modules, Runnable action) {
+        Storage open = storage;
+        if (open == null) {
+            engine.lock().run(action);
+        } else {
+            withoutCommandsOf(modules, open.log(), action);
+        }
+    }
+
+    private void withoutCommandsOf(List<LoadedModule> modules, Log log, Runnable action) {
+        Set<String> names = modules.stream().map(LoadedModule::name).collect(Collectors.toSet());
+        CompletableFuture<Boolean> over = new CompletableFuture<>();
+        engine.lock().run(() -> {
+            engine.journal().withhold(names);
+            engine.holds()
+                    .add(
+                            command -> command.writes()
+                                    && names.contains(command.documentation().module()),
+                            over);
+        });
+        try {
+            engine.lock().call(jobs::allEnded).join(); // A rewrite that is under way may be writing such commands.
+            if (!names.isEmpty() && engine.lock().call(log::dependsOnModules)) {
+                await(Jobs.Kind.REWRITE);
+            }
+            engine.lock().call(() -> jobs.betweenJobs(action)).join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        } finally {
+            engine.lock().run(() -> engine.journal().withhold(Set.of()));
+            over.complete(true);
         }
     }
 

@@ -1,27 +1,27 @@
 package dev.mortise.persistence;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.DataType;
 import dev.mortise.api.RdbDialect;
 import dev.mortise.api.Setting;
+import dev.mortise.api.spi.Opaque;
 import dev.mortise.api.spi.TypedValue;
 import dev.mortise.engine.ValueDumper;
 import dev.mortise.engine.catalog.Catalog;
-import dev.mortise.engine.keyspace.TypeTable;
+import dev.mortise.rdb.ModuleValues;
 import dev.mortise.rdb.ValueCodec;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** {@code DUMP} payloads for the types of a table. */
 public final class RdbDumper implements ValueDumper {
     static final Setting<RdbDialect> DIALECT = Setting.choice("rdb-dialect", RdbDialect.REDIS);
 
-    private final TypeTable types;
+    private final Catalog catalog;
     private final Supplier<RdbDialect> dialect;
-    private @Nullable ValueCodec codec;
 
     public RdbDumper(Catalog catalog) {
-        types = catalog.types();
+        this.catalog = catalog;
         dialect = catalog.builtIns().setting(DIALECT);
     }
 
@@ -37,10 +37,17 @@ public final class RdbDumper implements ValueDumper {
 
     @Override
     public TypedValue<?> restore(Bytes payload) {
-        if (codec == null) { // Types are still being registered when the engine is made.
-            codec = new ValueCodec(types.all());
-        }
-        return codec.restore(payload);
+        return new ValueCodec(catalog.types().all()).restore(payload);
+    }
+
+    @Override
+    public Opaque seal(TypedValue<?> value) {
+        return ModuleValues.seal(value);
+    }
+
+    @Override
+    public TypedValue<?> open(DataType<?> type, Opaque saved) {
+        return ModuleValues.open(type, saved);
     }
 
     @Override

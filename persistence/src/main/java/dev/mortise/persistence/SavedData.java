@@ -174,7 +174,7 @@ public final class SavedData {
                 new DumpFile(files, path, LogDirectory.in(files, requireNonNull(path.getParent())))
                         .repair(writer::writeRdb);
             } else {
-                files.write(path, writer::writeCommands);
+                files.write(path, out -> writer.writeCommands(out, false));
             }
             return aside;
         }

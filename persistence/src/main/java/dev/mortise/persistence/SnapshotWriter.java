@@ -3,12 +3,19 @@ package dev.mortise.persistence;
 import dev.mortise.aof.AofBatch;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
+import dev.mortise.api.MalformedDataException;
 import dev.mortise.api.RdbDialect;
 import dev.mortise.api.Rewriter;
+import dev.mortise.api.spi.ModuleData;
+import dev.mortise.api.spi.Opaque;
 import dev.mortise.api.spi.Request;
 import dev.mortise.api.spi.StoredKey;
+import dev.mortise.api.spi.TypedValue;
 import dev.mortise.engine.Engine;
+import dev.mortise.engine.ModuleMarks;
+import dev.mortise.engine.ModuleStates;
 import dev.mortise.engine.keyspace.Snapshot;
+import dev.mortise.engine.keyspace.ValueLedger;
 import dev.mortise.persistence.disk.BackgroundOutput;
 import dev.mortise.persistence.disk.StorageException;
 import dev.mortise.rdb.ChecksumOutput;
@@ -32,7 +39,12 @@ final class SnapshotWriter {
 
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotWriter.class);
 
+    /** A larger value is saved unchecked, since the check needs room for a second one. */
+    private static final long MAX_CHECKED_BYTES = Runtime.getRuntime().maxMemory() / 16;
+
     private final Snapshot snapshot;
+    private final Engine engine;
+    private final ModuleMarks marks;
     private final RdbDialect dialect;
     private final Instant now;
     private final Progress progress;
@@ -40,6 +52,8 @@ final class SnapshotWriter {
 
     SnapshotWriter(Snapshot snapshot, Engine engine, Progress progress) {
         this.snapshot = snapshot;
+        this.engine = engine;
+        this.marks = new ModuleMarks(engine.catalog());
         this.dialect = engine.catalog().settings().get(RdbDumper.DIALECT);
         this.now = engine.clock().instant();
         this.progress = progress;
@@ -73,22 +87,55 @@ final class SnapshotWriter {
                 UUID.randomUUID().toString()));
         RdbWriter writer = new RdbWriter(out, target, snapshot.kinds(), auxFields, snapshot.libraries());
         snapshot.sizes().forEach(size -> writer.writeSizeHint(size.database(), size.keys(), size.keysWithDeadline()));
-        forEachKey(writer::write);
+        snapshot.moduleData().stream().filter(data -> !data.afterKeys()).forEach(writer::write);
+        forEachKey(stored -> writer.write(checked(stored)));
+        snapshot.moduleData().stream().filter(ModuleData::afterKeys).forEach(writer::write);
         writer.finish();
     }
 
-    void writeCommands(OutputStream out) {
+    /** A user's codec may not load what it saves. That must fail this file, and not the start that comes after the good ones are gone. */
+    private StoredKey checked(StoredKey stored) {
+        TypedValue<?> value = stored.value();
+        if (!Opaque.canHold(value.type()) || value.memory() > MAX_CHECKED_BYTES) {
+            return stored;
+        }
+        Opaque saved = engine.dumper().seal(value);
+        TypedValue<?> loaded = engine.dumper().open(value.type(), saved);
+        if (value.type().hasFreeHook()) {
+            engine.lock().run(() -> ValueLedger.free(loaded));
+        }
+        return new StoredKey(stored.database(), stored.key(), saved.typed(), stored.deadline());
+    }
+
+    boolean hasWrittenModuleCommands() {
+        return !marks.isEmpty();
+    }
+
+    /** Without modules' commands, a user's value is one {@code RESTORE}. */
+    void writeCommands(OutputStream out, boolean withModuleCommands) {
         AofBatch batch = new AofBatch();
+        snapshot.moduleData().forEach(data -> batch.append(0, ModuleStates.command(data)));
         snapshot.libraries().forEach(code -> batch.append(0, Request.of("FUNCTION", "LOAD", code)));
         forEachKey(stored -> {
             Rewriter.Commands commands = words -> {
-                batch.append(stored.database(), Request.of(words));
+                Request request = Request.of(words);
+                Request mark = marks.ahead(engine.catalog().commands().find(request));
+                if (mark != null) {
+                    batch.append(stored.database(), mark);
+                }
+                batch.append(stored.database(), request);
                 if (batch.size() >= AppendLog.BATCH_SIZE) {
                     drain(batch, out);
                 }
             };
-            if (!stored.value().rewrite(stored.key(), commands)) {
-                commands.emit("RESTORE", stored.key(), 0, ValueCodec.dump(stored.value(), dialect));
+            boolean mayRewrite =
+                    withModuleCommands || !Opaque.canHold(stored.value().type());
+            if (!mayRewrite || !stored.value().rewrite(stored.key(), commands)) {
+                commands.emit(
+                        "RESTORE",
+                        stored.key(),
+                        0,
+                        ValueCodec.dump(checked(stored).value(), dialect));
             }
             if (stored.deadline() != Keys.NO_DEADLINE) {
                 commands.emit("PEXPIREAT", stored.key(), stored.deadline());
@@ -111,7 +158,8 @@ final class SnapshotWriter {
             } catch (RuntimeException | StackOverflowError e) {
                 throw new StorageException(
                         "the key " + stored.key().quoted() + " of type '"
-                                + stored.value().type() + "' cannot be saved: " + e,
+                                + stored.value().type() + "' cannot be saved: "
+                                + (e instanceof MalformedDataException ? e.getMessage() : e),
                         e);
             }
         };

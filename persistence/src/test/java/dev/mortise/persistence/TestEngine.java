@@ -18,6 +18,7 @@ import dev.mortise.rdb.ValueCodec;
 import dev.mortise.types.BuiltInTypes;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -46,7 +47,7 @@ final class TestEngine {
         engine = new Engine(catalog, DATABASES, new RdbDumper(catalog), () -> Instant.ofEpochMilli(now));
         EngineCommands.register(engine);
         BuiltInTypes.register(catalog.builtIns());
-        catalog.load(bags, "");
+        catalog.install(List.of(Catalog.declare(bags, "", List.of(), value -> {})));
         session = engine.openSession();
         transaction = new Transaction(session);
     }
@@ -58,6 +59,7 @@ final class TestEngine {
     /** Loads the directory that the settings name. */
     Persistence open(Disk disk) {
         Persistence persistence = new Persistence(engine, disk, true);
+        engine.catalog().install(engine.catalog().modules());
         try {
             persistence.open(true);
         } catch (StorageException e) {

@@ -4,12 +4,14 @@ import dev.mortise.api.BulkLimit;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.MalformedDataException;
 import dev.mortise.api.RdbDialect;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the format's primitives, and keeps the checksum. It knows how many bytes are left, so a damaged length is
@@ -30,6 +32,9 @@ final class RdbInput {
     private int limit;
     private long checksumBeforeBuffer;
 
+    private @Nullable ByteArrayOutputStream recording;
+    private int recordedUpTo;
+
     RdbDialect dialect = RdbDialect.REDIS;
 
     RdbInput(InputStream in, long size) {
@@ -49,6 +54,17 @@ final class RdbInput {
     /** The checksum of the bytes that have been read. */
     long checksum() {
         return Crc64.update(checksumBeforeBuffer, buffer, 0, at);
+    }
+
+    /** Returns the bytes that the reading passes over. */
+    Bytes record(Runnable reading) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        recording = bytes;
+        recordedUpTo = at;
+        reading.run();
+        recording = null;
+        bytes.write(buffer, recordedUpTo, at - recordedUpTo);
+        return Bytes.wrap(bytes.toByteArray());
     }
 
     int readByte() {
@@ -149,6 +165,10 @@ final class RdbInput {
     }
 
     private void refill() {
+        if (recording != null) {
+            recording.write(buffer, recordedUpTo, limit - recordedUpTo);
+            recordedUpTo = 0;
+        }
         checksumBeforeBuffer = checksum();
         bufferOffset += limit;
         at = 0;

@@ -6,6 +6,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
 import dev.mortise.api.MalformedDataException;
 import dev.mortise.api.UnsupportedDataException;
+import dev.mortise.api.spi.ModuleData;
 import dev.mortise.api.spi.StoredKey;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,6 +39,10 @@ public final class RdbReader {
 
         default void library(Bytes code) {
             throw unsupported("a function library");
+        }
+
+        default void moduleData(ModuleData data) {
+            throw unsupported("data of the module '" + data.value().typeName() + "'");
         }
 
         /** Announces keys without a deadline. All such counts together are in proportion to the file's size. */
@@ -125,9 +130,7 @@ public final class RdbReader {
             case Rdb.OP_IDLE -> skipLengths(1);
             case Rdb.OP_SIZE_HINT -> readSizeHint();
             case Rdb.OP_SLOT_SIZES -> skipLengths(3);
-            case Rdb.OP_MODULE_AUX ->
-                throw unsupported("data of the module '"
-                        + ModuleTypeId.of(in.readLength()).name() + "'");
+            case Rdb.OP_MODULE_AUX -> sink.moduleData(ModuleValues.readData(in));
             case Rdb.OP_FUNCTION -> sink.library(Bytes.wrap(in.readString()));
             case Rdb.OP_OLD_FUNCTION -> throw unsupported("a function in the form of Redis 7's release candidates");
             case Rdb.OP_KEY_METADATA -> throw unsupported("a module's key metadata or a slot import");

@@ -2,6 +2,7 @@ package dev.mortise.rdb;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Keys;
+import dev.mortise.api.spi.ModuleData;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.api.spi.ValueKind;
 import java.io.OutputStream;
@@ -46,6 +47,12 @@ public final class RdbWriter {
             out.writeByte(Rdb.OP_FUNCTION);
             out.writeBytes(code);
         }
+    }
+
+    /** Call it before the keys or after them, as the data says. */
+    public void write(ModuleData data) {
+        out.writeByte(Rdb.OP_MODULE_AUX);
+        ModuleValues.writeData(data, out);
     }
 
     /** Tells a reader how large a database will be, so that it can size its tables once. */

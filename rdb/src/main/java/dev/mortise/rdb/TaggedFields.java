@@ -8,6 +8,7 @@ import java.util.List;
 /** The fields of a module value: each has a tag before it, and a last tag ends the value. */
 final class TaggedFields {
     private static final int END = 0;
+    private static final int SIGNED = 1;
     private static final int INTEGER = 2;
     private static final int FLOAT = 3;
     private static final int DOUBLE = 4;
@@ -16,6 +17,19 @@ final class TaggedFields {
             List.of("the end of the value", "a signed tag", "an integer", "a float", "a double", "a string");
 
     private TaggedFields() {}
+
+    /** Reads past a value's fields and its end. */
+    static void skip(RdbInput in) {
+        for (int tag = in.readByte(); tag != END; tag = in.readByte()) {
+            switch (tag) {
+                case SIGNED, INTEGER -> in.readLength();
+                case FLOAT -> in.readLittleEndian(Float.BYTES);
+                case DOUBLE -> in.readLittleEndian(Double.BYTES);
+                case STRING -> in.readView();
+                default -> throw new MalformedDataException("a module's value has the unknown tag " + tag);
+            }
+        }
+    }
 
     record Writer(RdbOutput out) implements ValueWriter {
         @Override
@@ -104,7 +118,8 @@ final class TaggedFields {
             int found = in.readByte();
             if (found != tag) {
                 throw new MalformedDataException("the loader expected " + MEANINGS.get(tag) + " but found "
-                        + (found < MEANINGS.size() ? MEANINGS.get(found) : "the unknown tag " + found));
+                        + (found < MEANINGS.size() ? MEANINGS.get(found) : "the unknown tag " + found)
+                        + ". It must read what the saver wrote, in the same order");
             }
         }
     }

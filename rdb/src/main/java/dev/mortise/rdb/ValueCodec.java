@@ -5,6 +5,7 @@ import dev.mortise.api.DataType;
 import dev.mortise.api.MalformedDataException;
 import dev.mortise.api.RdbDialect;
 import dev.mortise.api.UnsupportedDataException;
+import dev.mortise.api.spi.Opaque;
 import dev.mortise.api.spi.TypedValue;
 import dev.mortise.api.spi.ValueKind;
 import java.io.ByteArrayInputStream;
@@ -31,7 +32,7 @@ public final class ValueCodec {
 
     public ValueCodec(Collection<DataType<?>> types) {
         for (DataType<?> type : types) {
-            if (type.typeBytes().isEmpty()) {
+            if (Opaque.canHold(type)) {
                 moduleTypes.put(type.name(), type);
             }
             type.typeBytes().forEach(typeByte -> redisTypes[typeByte] = type);
@@ -103,21 +104,19 @@ public final class ValueCodec {
     }
 
     static void write(TypedValue<?> value, int typeByte, RdbOutput out) {
-        DataType<?> type = value.type();
-        out.startValue(typeByte == Rdb.TYPE_MODULE ? type.version() : typeByte);
-        if (typeByte != Rdb.TYPE_MODULE) {
+        if (typeByte == Rdb.TYPE_MODULE) {
+            out.writeUnsigned(ModuleValues.idOf(value).bits());
+            ModuleValues.writeFields(value, out);
+        } else {
+            out.startValue(typeByte);
             value.save(out);
-            return;
         }
-        out.writeUnsigned(new ModuleTypeId(type.name(), type.version()).bits());
-        TaggedFields.Writer fields = new TaggedFields.Writer(out);
-        value.save(fields);
-        fields.end();
     }
 
     TypedValue<?> read(int typeByte, RdbInput in) {
         if (typeByte == Rdb.TYPE_MODULE) {
-            return readModuleValue(in);
+            ModuleTypeId id = ModuleTypeId.of(in.readLength());
+            return ModuleValues.read(moduleTypes.getOrDefault(id.name(), Opaque.TYPE), id, in);
         }
         DataType<?> type = redisTypes[typeByte];
         if (type == null) {
@@ -132,20 +131,7 @@ public final class ValueCodec {
         return load(type, new PlainFields(in, typeByte));
     }
 
-    private TypedValue<?> readModuleValue(RdbInput in) {
-        ModuleTypeId id = ModuleTypeId.of(in.readLength());
-        DataType<?> type = moduleTypes.get(id.name());
-        if (type == null) {
-            throw new UnsupportedDataException("the type '" + id.name() + "' is not loaded; load its module");
-        }
-        if (id.version() > type.version()) {
-            throw new UnsupportedDataException("it was saved by version " + id.version() + " of type '" + type
-                    + "', and the loaded module has version " + type.version());
-        }
-        return load(type, new TaggedFields.Reader(in, id.version()));
-    }
-
-    private static TypedValue<?> load(DataType<?> type, PlainFields fields) {
+    static TypedValue<?> load(DataType<?> type, PlainFields fields) {
         try {
             TypedValue<?> value = TypedValue.load(type, fields);
             if (fields instanceof TaggedFields.Reader tagged) {

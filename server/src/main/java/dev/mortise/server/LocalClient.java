@@ -2,20 +2,26 @@ package dev.mortise.server;
 
 import dev.mortise.Client;
 import dev.mortise.Message;
+import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.spi.Request;
+import dev.mortise.engine.Batch;
 import dev.mortise.engine.Durability;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.LateReply;
 import dev.mortise.engine.ObjectReplies;
 import dev.mortise.engine.Outcome;
 import dev.mortise.engine.Session;
+import dev.mortise.engine.Task;
 import dev.mortise.engine.Transaction;
 import dev.mortise.engine.pubsub.Delivery;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs commands on the caller's thread. */
@@ -38,15 +44,20 @@ final class LocalClient implements Client {
     @Override
     public @Nullable Object call(Object... words) {
         checkOpen();
-        ObjectReplies replies = new ObjectReplies();
-        Outcome outcome = session.execute(transactions.get(), Request.of(words), replies);
-        commit(outcome.logPosition(), outcome.writeReplies() != null);
-        CompletableFuture<LateReply> laterReply = outcome.laterReply();
-        if (laterReply != null) {
-            LateReply late = await(laterReply);
-            commit(late.logPosition(), late.logged());
-            replies = (ObjectReplies) late.reply();
-        }
+        ObjectReplies replies;
+        Batch batch = new Batch(session, transactions.get()).fill(List.of(Request.of(words)));
+        Outcome outcome;
+        do { // A command that is held has to come again.
+            replies = new ObjectReplies();
+            outcome = session.execute(batch, replies);
+            commit(outcome.logPosition(), outcome.writeReplies() != null);
+            CompletableFuture<LateReply> laterReply = outcome.laterReply();
+            if (laterReply != null) {
+                LateReply late = await(laterReply);
+                commit(late.logPosition(), late.logged());
+                replies = (ObjectReplies) late.reply();
+            }
+        } while (!batch.isDone());
         if (outcome.closes()) {
             close();
         }
@@ -55,6 +66,26 @@ final class LocalClient implements Client {
             throw new CallFailure(error.getMessage());
         }
         return result;
+    }
+
+    @Override
+    public <R extends @Nullable Object> R read(Function<Call, R> function) {
+        return apply(function, false);
+    }
+
+    @Override
+    public <R extends @Nullable Object> R write(Function<Call, R> function) {
+        return apply(function, true);
+    }
+
+    private <R extends @Nullable Object> R apply(Function<Call, R> function, boolean writes) {
+        checkOpen();
+        List<R> result = new ArrayList<>(1);
+        Task task = new Task(call -> result.add(function.apply(call)));
+        Outcome outcome = session.execute(task, writes);
+        commit(outcome.logPosition(), outcome.writeReplies() != null);
+        task.checkSucceeded();
+        return result.getFirst();
     }
 
     private void checkOpen() {

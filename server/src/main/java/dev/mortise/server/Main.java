@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
@@ -20,7 +21,8 @@ import picocli.CommandLine.Command;
         name = "mortise",
         customSynopsis = {
             "mortise [CONFIG-FILE] [--NAME VALUE...]...",
-            "       mortise check|inspect|convert PATH [OPTION]..."
+            "       mortise check|inspect|convert PATH [OPTION]...",
+            "       mortise new NAME"
         },
         description = "A Redis-compatible server in which every data type is a plug-in.",
         footer = """
@@ -46,7 +48,7 @@ public final class Main {
     }
 
     static int run(String... args) throws InterruptedException {
-        Tool tool = args.length == 0 ? null : Tool.named(args[0]);
+        Callable<Integer> tool = args.length == 0 ? null : Tool.named(args[0]);
         configureLogging(tool == null ? "System.out" : "System.err");
         if (tool != null) {
             return new CommandLine(tool).setExpandAtFiles(false).execute(Arrays.copyOfRange(args, 1, args.length));

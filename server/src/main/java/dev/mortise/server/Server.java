@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.mortise.Client;
 import dev.mortise.StartupException;
 import dev.mortise.api.CommandException;
-import dev.mortise.api.RedisModule;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
 import dev.mortise.engine.Engine;
@@ -17,7 +16,9 @@ import dev.mortise.persistence.RdbDumper;
 import dev.mortise.persistence.disk.Disk;
 import dev.mortise.persistence.disk.StorageException;
 import dev.mortise.server.config.Configuration;
-import dev.mortise.server.modules.ModuleLoader;
+import dev.mortise.server.modules.ModuleCommands;
+import dev.mortise.server.modules.ModuleSource;
+import dev.mortise.server.modules.Modules;
 import dev.mortise.server.net.Listener;
 import dev.mortise.types.BuiltInTypes;
 import java.time.Duration;
@@ -27,6 +28,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,7 +43,7 @@ public final class Server {
     private final Engine engine;
     private final Persistence persistence;
     private final Listener listener;
-    private final ModuleLoader modules;
+    private final Modules modules;
     private final ScheduledExecutorService expiryThread =
             Executors.newSingleThreadScheduledExecutor(Threads.named("expiry"));
     private final CountDownLatch closed = new CountDownLatch(1);
@@ -52,7 +54,7 @@ public final class Server {
     }
 
     /** Starts with a port and a directory only if the configuration has them. */
-    public static Server embedded(Configuration configuration, List<RedisModule> modules, InstantSource clock) {
+    public static Server embedded(Configuration configuration, List<ModuleSource> modules, InstantSource clock) {
         if (configuration.has("bind") && !configuration.has("port")) {
             throw new StartupException("the option \"bind\" has no effect without a port");
         }
@@ -82,14 +84,17 @@ public final class Server {
         ShutdownCommand.register(registry, this);
         persistence = new Persistence(engine, Disk.system(), standalone || configuration.has("dir"));
         listener = new Listener(engine, persistence, standalone ? 1 : 0);
-        modules = new ModuleLoader(catalog);
+        modules = new Modules(engine, persistence, this);
+        ModuleCommands.register(registry, modules);
     }
 
     /** The files come last, so that any other mistake leaves them untouched. */
-    private Server open(List<RedisModule> moduleObjects) {
+    private Server open(List<ModuleSource> moduleObjects) {
         try {
-            moduleObjects.forEach(modules::load);
-            configuration.moduleFiles().forEach(modules::load);
+            modules.start(
+                    Stream.concat(moduleObjects.stream(), configuration.moduleFiles().stream())
+                            .toList(),
+                    configuration::apply);
             configuration.checkAllTaken();
             engine.setLoading(true);
             if (standalone || configuration.has("port")) {
@@ -121,10 +126,19 @@ public final class Server {
     private void tidy() {
         try {
             engine.expireKeys();
+            engine.runTimers();
             engine.compact();
         } catch (RuntimeException | Error e) {
             LOG.error("Deleting expired keys or compacting their pages failed", e);
         }
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public Modules modules() {
+        return modules;
     }
 
     public Client newClient() {
@@ -169,7 +183,8 @@ public final class Server {
         }
     }
 
-    private synchronized void release() {
+    /** Ends without a save or a rewrite, and so leaves what the death of the process would. */
+    public synchronized void release() {
         if (closed.getCount() == 0) {
             return;
         }

@@ -19,8 +19,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class CorpusTest {
@@ -68,18 +68,14 @@ class CorpusTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            redis-8.8/array.rdb         | , key ".+": it is an array
-            module-types.rdb            | data of the module 'alltypes1'
-            """)
-    void whatCannotBeKeptIsRefusedByKeyAndCause(String name, String cause) throws IOException {
-        Files.copy(Repository.CORPUS.resolve(name), directory.resolve("dump.rdb"));
+    @Test
+    void whatCannotBeKeptIsRefusedByKeyAndCause() throws IOException {
+        Files.copy(Repository.CORPUS.resolve("redis-8.8/array.rdb"), directory.resolve("dump.rdb"));
         Map<String, String> before = Directories.contents(directory);
         String refusal = assertThrows(StartupException.class, Mortise.builder().directory(directory)::start)
                 .getMessage();
         assertTrue(
-                Pattern.compile("dump.rdb at offset \\d+.*" + cause)
+                Pattern.compile("dump.rdb at offset \\d+, key \".+\": it is an array")
                         .matcher(refusal)
                         .find(),
                 refusal);

@@ -4,10 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.mortise.Mortise;
+import dev.mortise.api.spi.Opaque;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.tests.support.Contents;
 import dev.mortise.tests.support.RespClient;
 import dev.mortise.types.BuiltInTypes;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -35,9 +37,10 @@ class EveryTypeRoutesTest extends RoutesContract {
     void samplesHaveEveryEncodingOfTheRegistry() {
         Catalog catalog = new Catalog(setting -> {});
         BuiltInTypes.register(catalog.builtIns());
+        catalog.install(List.of());
         Set<String> missing = new TreeSet<>();
-        catalog.types()
-                .all()
+        catalog.types().all().stream()
+                .filter(type -> type != Opaque.TYPE)
                 .forEach(type -> type.encodings()
                         .forEach(encoding ->
                                 missing.add(form(type.name(), encoding.name(), encoding.inline() != null))));

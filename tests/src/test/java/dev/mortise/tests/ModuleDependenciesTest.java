@@ -37,11 +37,11 @@ class ModuleDependenciesTest {
             entry("persistence", "engine rdb aof"),
             entry(
                     "server",
-                    "api structures types resp engine rdb aof persistence"
+                    "api structures types resp engine rdb aof persistence kryo"
                             + " io.netty:netty-transport info.picocli:picocli com.google.code.gson:gson org.slf4j:slf4j-simple"),
             entry("embedded", "server"),
             entry("kryo", "api com.esotericsoftware:kryo"),
-            entry("testkit", "server"),
+            entry("testkit", "server org.junit.jupiter:junit-jupiter"),
             entry("examples", ANYTHING),
             entry("tests", ANYTHING),
             entry("embedded-tests", ANYTHING),

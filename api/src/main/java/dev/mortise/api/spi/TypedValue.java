@@ -16,8 +16,17 @@ public record TypedValue<T>(DataType<T> type, T value) {
         return new TypedValue<>(type, type.load(in));
     }
 
+    /** What {@code TYPE} replies. */
+    public String typeName() {
+        return value instanceof Opaque opaque ? opaque.typeName() : type.name();
+    }
+
     public void save(ValueWriter out) {
         type.save(value, out);
+    }
+
+    public long memory() {
+        return type.memory(value);
     }
 
     public boolean isEmpty() {

@@ -9,6 +9,7 @@ import dev.mortise.engine.keyspace.Keyspace;
 import dev.mortise.types.string.StringModule;
 import dev.mortise.types.string.StringValue;
 import java.util.Arrays;
+import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
@@ -100,7 +101,7 @@ public class KeyspaceBenchmark extends Microbenchmark {
 
     private static Keyspace stringKeyspace() {
         Catalog catalog = new Catalog(setting -> {});
-        catalog.types().add(StringModule.TYPE);
+        catalog.types().addAll(List.of(StringModule.TYPE));
         return new Keyspace(catalog.types(), catalog.settings(), 1);
     }
 }

@@ -1,38 +1,35 @@
 package dev.mortise.engine.catalog;
 
-import dev.mortise.api.CommandBuilder;
+import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
-import dev.mortise.api.InfoFields;
 import dev.mortise.api.RedisModule;
 import dev.mortise.api.Registry;
-import dev.mortise.api.Setting;
+import dev.mortise.api.spi.Opaque;
 import dev.mortise.engine.keyspace.TypeTable;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** All that the modules of one engine have declared. It is filled before the engine serves, and read afterwards. */
+/** All that the modules of one engine have declared. It changes under the engine's lock, and any thread may read it. */
 public final class Catalog {
     /** The module of every built-in command. */
     public static final String BUILT_IN = "mortise";
 
     private final TypeTable types = new TypeTable();
-    private final CommandTable commands = new CommandTable();
-    private final Settings settings;
-    private final InfoSections info = new InfoSections();
-    private final List<LoadedModule> modules = new ArrayList<>();
-
-    /**
-     * A line of {@code MODULE LIST}.
-     *
-     * @param path empty for a module that was passed as an object
-     */
-    public record LoadedModule(String name, int version, String path) {}
+    private final Settings settings = new Settings();
+    private final LoadedModule builtIn = new LoadedModule(BUILT_IN, 0, "", List.of(), () -> {});
+    private final Consumer<Settings.Value<?>> configurer;
+    private volatile CommandTable commands = new CommandTable();
+    private volatile List<LoadedModule> modules = List.of();
+    private volatile int edition;
+    private boolean hasListeners;
 
     /** The configurer gives each setting its first value, as soon as it is declared. */
     public Catalog(Consumer<Settings.Value<?>> configurer) {
-        settings = new Settings(configurer);
+        this.configurer = configurer;
     }
 
     public TypeTable types() {
@@ -43,122 +40,111 @@ public final class Catalog {
         return commands;
     }
 
+    /** Changes whenever a command that was found earlier may be out of date. Read it before {@link #commands}. */
+    public int edition() {
+        return edition;
+    }
+
     public Settings settings() {
         return settings;
     }
 
     public InfoSections info() {
-        return info;
+        return new InfoSections(
+                withBuiltIn(modules).flatMap(module -> module.info.stream()).toList());
     }
 
+    /** The users' modules. */
     public List<LoadedModule> modules() {
         return modules;
     }
 
-    /** The registry for the parts of Mortise itself. It is the one that users' modules get. */
+    public @Nullable LoadedModule module(String name) {
+        return modules.stream()
+                .filter(module -> module.name().equals(name))
+                .findAny()
+                .orElse(null);
+    }
+
+    public boolean hasListeners() {
+        return hasListeners;
+    }
+
+    public @Nullable DataType<?> stateType(String name) {
+        return modules.stream()
+                .flatMap(module -> module.stateTypes.stream())
+                .filter(type -> type.name().equals(name))
+                .findAny()
+                .orElse(null);
+    }
+
+    /** The registry for the parts of Mortise itself, which count from the next {@link #install}. It is the one that users' modules get. */
     public Registry builtIns() {
-        return new ModuleRegistry(BUILT_IN, "server", new ArrayList<>());
+        return new ModuleRegistry(builtIn, "server", configurer);
     }
 
     /**
-     * Registers a user's module.
+     * Has a user's module declare what it offers.
      *
+     * @param configurer gives each of its settings its first value
      * @throws IllegalArgumentException if a declaration is invalid
      */
-    public void load(RedisModule module, String path) {
-        ModuleRegistry registry = new ModuleRegistry(module.name(), "module", new ArrayList<>());
-        module.register(registry);
-        registry.declarations.forEach(CommandDeclaration::checkCompleted);
-        modules.add(new LoadedModule(module.name(), module.version(), path));
-    }
-
-    private void add(Command command) {
-        int bar = command.name().indexOf('|');
-        if (bar < 0) {
-            add(commands, command.name(), command);
-            return;
+    public static LoadedModule declare(
+            RedisModule module, String path, List<String> arguments, Consumer<Settings.Value<?>> configurer) {
+        LoadedModule loaded = new LoadedModule(module.name(), module.version(), path, arguments, module::onUnload);
+        if (loaded.name().equals(BUILT_IN)) {
+            throw new IllegalArgumentException("the name '" + BUILT_IN + "' is taken; override name()");
         }
-        String containerName = command.name().substring(0, bar);
-        Command container = commands.named(containerName);
-        if (container == null) {
-            container = Containers.create(containerName, command);
-            commands.put(containerName, container);
-        }
-        CommandTable subcommands = container.subcommandTable();
-        if (subcommands == null) {
-            checkCanHoldSubcommands(container);
-            subcommands = Containers.newSubcommandTable(container);
-            container.setSubcommandTable(subcommands);
-        }
-        add(subcommands, command.name().substring(bar + 1), command);
-    }
-
-    private static void add(CommandTable table, String word, Command command) {
-        Command existing = table.named(word);
-        if (existing != null && !Containers.isGenerated(existing)) {
-            throw alreadyRegistered(existing);
-        }
-        if (existing != null && existing.subcommandTable() != null) {
-            if (command.arity() != 1
-                    || !command.documentation()
-                            .module()
-                            .equals(existing.documentation().module())) {
-                throw alreadyRegistered(existing);
+        try {
+            module.register(new ModuleRegistry(loaded, "module", configurer));
+            loaded.complete = true;
+            loaded.declarations.forEach(CommandDeclaration::checkCompleted);
+            if (!arguments.isEmpty() && !loaded.tookArguments) {
+                throw new IllegalArgumentException("it takes no arguments, and was given "
+                        + Bytes.of(arguments.getFirst()).quoted());
             }
-            command.setSubcommandTable(existing.subcommandTable());
-        }
-        table.put(word, command);
-    }
-
-    /** The first argument of a command could not be told from a subcommand. */
-    private static void checkCanHoldSubcommands(Command container) {
-        if (!Containers.isGenerated(container) && container.arity() != 1) {
-            throw alreadyRegistered(container);
+            return loaded;
+        } catch (RuntimeException | Error e) {
+            loaded.release();
+            throw e;
         }
     }
 
-    private static IllegalArgumentException alreadyRegistered(Command existing) {
-        String module = existing.documentation().module();
-        return new IllegalArgumentException("the name '" + existing.name() + "' is already registered by "
-                + (module.equals(BUILT_IN) ? "Mortise itself" : "the module '" + module + "'"));
+    /**
+     * Makes these the users' modules. The types of any others keep their tags until {@link #dropOtherTypes}.
+     *
+     * @throws IllegalArgumentException if declarations conflict. Nothing has then changed
+     */
+    public void install(List<LoadedModule> next) {
+        Set<String> names = new HashSet<>();
+        CommandTable table = new CommandTable();
+        withBuiltIn(next).forEach(module -> {
+            if (!names.add(module.name())) {
+                throw new IllegalArgumentException("a module named '" + module.name() + "' is loaded already");
+            }
+            module.commands.forEach(command -> Containers.add(table, command));
+        });
+        Runnable publishSettings = settings.prepare(
+                withBuiltIn(next).flatMap(module -> module.settings.stream()).toList());
+        types.addAll(typesOf(next));
+        publishSettings.run();
+        modules = List.copyOf(next);
+        hasListeners = next.stream().anyMatch(module -> !module.subscriptions.isEmpty());
+        commands = table;
+        edition = edition + 1;
     }
 
-    private final class ModuleRegistry implements Registry {
-        private final String module;
-        private final String group;
-        private final List<CommandDeclaration> declarations;
+    /** Call it once no key has a type that the installed modules lack. */
+    public void dropOtherTypes() {
+        types.retainAll(typesOf(modules));
+    }
 
-        ModuleRegistry(String module, String group, List<CommandDeclaration> declarations) {
-            this.module = module;
-            this.group = group;
-            this.declarations = declarations;
-        }
+    private List<DataType<?>> typesOf(List<LoadedModule> users) {
+        return Stream.concat(withBuiltIn(users).flatMap(module -> module.types.stream()), Stream.of(Opaque.TYPE))
+                .toList();
+    }
 
-        @Override
-        public Registry group(String newGroup) {
-            return new ModuleRegistry(module, newGroup, declarations);
-        }
-
-        @Override
-        public void type(DataType<?> type) {
-            types.add(type);
-        }
-
-        @Override
-        public CommandBuilder command(String name) {
-            CommandDeclaration declaration = new CommandDeclaration(name, module, group, Catalog.this::add);
-            declarations.add(declaration);
-            return declaration;
-        }
-
-        @Override
-        public <T> Supplier<T> setting(Setting<T> setting) {
-            return settings.add(setting);
-        }
-
-        @Override
-        public void info(String section, Consumer<InfoFields> source) {
-            info.add(section, source);
-        }
+    private Stream<LoadedModule> withBuiltIn(List<LoadedModule> users) {
+        return Stream.concat(Stream.of(builtIn), users.stream());
     }
 }

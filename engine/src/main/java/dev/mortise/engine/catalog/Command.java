@@ -32,8 +32,9 @@ public final class Command {
     private final @Nullable Prefetch<?> prefetch;
     private final String event;
     private final Handler handler;
-    private final CommandCounters counters = new CommandCounters();
-    private @Nullable CommandTable subcommands;
+    private final CommandCounters counters;
+    private final @Nullable CommandTable subcommands;
+    private final boolean builtIn;
 
     /**
      * How to load ahead in the value at the command's key.
@@ -70,9 +71,49 @@ public final class Command {
                 .toArray();
         this.prefetch = prefetch;
         this.handler = handler;
+        this.counters = new CommandCounters();
+        this.subcommands = null;
+        this.builtIn = documentation.module().equals(Catalog.BUILT_IN);
         if (prefetch != null && (leadingKeys == null || leadingKeys.first() != nameWords)) {
             throw new IllegalArgumentException("a prefetcher needs a key as the first argument");
         }
+    }
+
+    /** The same command as a container. A declared one is part of several tables, each with its own subcommands. */
+    Command(Command plain, CommandTable subcommands) {
+        name = plain.name;
+        documentation = plain.documentation;
+        flags = plain.flags;
+        writes = plain.writes;
+        grows = plain.grows;
+        endsTransaction = plain.endsTransaction;
+        arity = plain.arity;
+        nameWords = plain.nameWords;
+        keySpecs = plain.keySpecs;
+        leadingKeys = plain.leadingKeys;
+        integerRanges = plain.integerRanges;
+        prefetch = plain.prefetch;
+        event = plain.event;
+        handler = plain.handler;
+        counters = plain.counters;
+        builtIn = plain.builtIn;
+        this.subcommands = subcommands;
+    }
+
+    /** What a handler that no request names runs as. It is in no table. */
+    public static Command ofTasks(CommandFlag access) {
+        return new Command(
+                "task",
+                new Documentation(Catalog.BUILT_IN, "server", "", List.of()),
+                Set.of(access),
+                List.of(),
+                null,
+                "write",
+                call -> {});
+    }
+
+    public boolean isBuiltIn() {
+        return builtIn;
     }
 
     /** In lower case; a subcommand is {@code container|name}. */
@@ -190,9 +231,5 @@ public final class Command {
     @Nullable
     CommandTable subcommandTable() {
         return subcommands;
-    }
-
-    void setSubcommandTable(@Nullable CommandTable table) {
-        subcommands = table;
     }
 }

@@ -8,18 +8,65 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Makes the commands that only hold subcommands, such as {@code CONFIG}, and their {@code HELP}. */
+/** Puts commands into a table, and makes those that only hold subcommands, such as {@code CONFIG}, and their {@code HELP}. */
 final class Containers {
     private Containers() {}
 
+    static void add(CommandTable table, Command command) {
+        int bar = command.name().indexOf('|');
+        if (bar < 0) {
+            put(table, command.name(), command);
+            return;
+        }
+        String containerName = command.name().substring(0, bar);
+        Command container = table.named(containerName);
+        if (container == null) {
+            container = create(containerName, command);
+        }
+        CommandTable subcommands = container.subcommandTable();
+        if (subcommands == null) {
+            // The first argument of a command could not be told from a subcommand.
+            if (!isGenerated(container) && container.arity() != 1) {
+                throw alreadyRegistered(container);
+            }
+            subcommands = newSubcommandTable(container);
+            table.put(containerName, new Command(container, subcommands));
+        }
+        put(subcommands, command.name().substring(bar + 1), command);
+    }
+
+    private static void put(CommandTable table, String word, Command command) {
+        Command existing = table.named(word);
+        if (existing != null && !isGenerated(existing)) {
+            throw alreadyRegistered(existing);
+        }
+        CommandTable subcommands = existing == null ? null : existing.subcommandTable();
+        if (existing != null
+                && subcommands != null
+                && (command.arity() != 1
+                        || !command.documentation()
+                                .module()
+                                .equals(existing.documentation().module()))) {
+            throw alreadyRegistered(existing);
+        }
+        table.put(word, subcommands == null ? command : new Command(command, subcommands));
+    }
+
+    private static IllegalArgumentException alreadyRegistered(Command existing) {
+        return new IllegalArgumentException("the name '" + existing.name() + "' is already registered by "
+                + (existing.isBuiltIn()
+                        ? "Mortise itself"
+                        : "the module '" + existing.documentation().module() + "'"));
+    }
+
     /** Whether the command was made here, so that a declared one may take its place. */
-    static boolean isGenerated(Command command) {
+    private static boolean isGenerated(Command command) {
         return command.handler() instanceof Generated;
     }
 
     private interface Generated extends Handler {}
 
-    static Command create(String name, Command firstSubcommand) {
+    private static Command create(String name, Command firstSubcommand) {
         Command.Documentation first = firstSubcommand.documentation();
         List<Argument> arguments = List.of(Argument.of("subcommand", Argument.Kind.STRING));
         Generated handler = call -> {
@@ -36,7 +83,7 @@ final class Containers {
                 handler);
     }
 
-    static CommandTable newSubcommandTable(Command container) {
+    private static CommandTable newSubcommandTable(Command container) {
         CommandTable table = new CommandTable();
         Command.Documentation parent = container.documentation();
         Generated handler = call -> help(container.name(), table, call.reply());

@@ -4,7 +4,6 @@ import dev.mortise.api.InfoFields;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -25,16 +24,10 @@ public final class InfoSections {
 
     private final Map<String, List<Consumer<InfoFields>>> sources = new LinkedHashMap<>();
 
-    InfoSections() {
+    InfoSections(List<LoadedModule.InfoSource> declared) {
         REDIS_ORDER.forEach(section -> sources.put(section, new ArrayList<>()));
-    }
-
-    void add(String section, Consumer<InfoFields> source) {
-        if (!section.matches("\\w+")) {
-            throw new IllegalArgumentException("the INFO section '" + section + "' must be named by one word");
-        }
-        sources.computeIfAbsent(section.toLowerCase(Locale.ROOT), name -> new ArrayList<>())
-                .add(source);
+        declared.forEach(info -> sources.computeIfAbsent(info.section(), name -> new ArrayList<>())
+                .add(info.source()));
     }
 
     /** Prints the sections whose names, in lower case, pass the test. */

@@ -4,10 +4,10 @@ import dev.mortise.api.Setting;
 import dev.mortise.api.SettingValues;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,13 +19,11 @@ public final class Settings implements SettingValues {
     private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_.-]*");
 
-    private final Map<String, Value<?>> values = new TreeMap<>();
-    private final IdentityHashMap<Setting<?>, Value<?>> bySetting = new IdentityHashMap<>();
-    private final Consumer<Value<?>> configurer;
+    // Each is replaced, never changed.
+    private volatile Map<String, Value<?>> values = Map.of();
+    private volatile IdentityHashMap<Setting<?>, Value<?>> bySetting = new IdentityHashMap<>();
 
-    Settings(Consumer<Value<?>> configurer) {
-        this.configurer = configurer;
-    }
+    Settings() {}
 
     /**
      * A setting with its present value.
@@ -37,7 +35,7 @@ public final class Settings implements SettingValues {
         private volatile T current;
         private Runnable listener = () -> {};
 
-        private Value(Setting<T> setting) {
+        Value(Setting<T> setting) {
             this.setting = setting;
             this.current = setting.defaultValue();
         }
@@ -49,6 +47,10 @@ public final class Settings implements SettingValues {
         @Override
         public T get() {
             return current;
+        }
+
+        public boolean isDefault() {
+            return current.equals(setting.defaultValue());
         }
 
         public String print() {
@@ -79,20 +81,30 @@ public final class Settings implements SettingValues {
         }
     }
 
-    <T> Supplier<T> add(Setting<T> setting) {
-        Value<T> value = new Value<>(setting);
-        for (String name : setting.names()) {
+    /** Checks the names, and returns what makes these the settings. */
+    Runnable prepare(List<Value<?>> all) {
+        Map<String, Value<?>> named = new TreeMap<>();
+        IdentityHashMap<Setting<?>, Value<?>> identified = new IdentityHashMap<>();
+        for (Value<?> value : all) {
+            identified.put(value.setting, value);
+            addNames(value, named);
+        }
+        return () -> {
+            values = named;
+            bySetting = identified;
+        };
+    }
+
+    private static void addNames(Value<?> value, Map<String, Value<?>> named) {
+        for (String name : value.setting.names()) {
             if (!NAME.matcher(name).matches()) {
                 throw new IllegalArgumentException(
                         "the setting name '" + name + "' is invalid: use lower-case letters, digits and _ . -");
             }
-            if (values.putIfAbsent(name, value) != null) {
+            if (named.putIfAbsent(name, value) != null) {
                 throw new IllegalArgumentException("setting '" + name + "' is already registered");
             }
         }
-        bySetting.put(setting, value);
-        configurer.accept(value);
-        return value;
     }
 
     @Override

@@ -142,7 +142,7 @@ final class ConnectionCommands {
         Replies.field(reply, "mode", "standalone");
         Replies.field(reply, "role", "master");
         reply.text("modules");
-        InfoCommands.listModules(call);
+        ModuleCommands.list(call);
     }
 
     private static void quit(EngineCall call) {

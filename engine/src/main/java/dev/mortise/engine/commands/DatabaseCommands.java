@@ -5,6 +5,7 @@ import static dev.mortise.api.CommandFlag.SHRINKS;
 import static dev.mortise.engine.EngineCall.handler;
 
 import dev.mortise.api.Arguments;
+import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Registry;
@@ -79,6 +80,7 @@ final class DatabaseCommands {
     private static void flush(EngineCall call, int number) {
         call.engine().keyChanges().beforeReplacing(number, number);
         call.databaseChanged(call.engine().keyspace().flush(number));
+        call.engine().tasks().add("flushdb", number, Bytes.EMPTY);
     }
 
     /** The modes do not differ: a flush swaps the tables, and the collector frees the old ones in the background. */

@@ -70,7 +70,7 @@ final class DumpCommands {
         if (deadline == Keys.NO_DEADLINE || deadline > call.keys().now()) {
             call.events().announceOnly("restore", call.session().database(), key);
         }
-        put(call.keys(), key, load(call.engine().dumper(), payload), deadline);
+        put(call.keys(), key, load(call.engine().dumper(), key, payload), deadline);
         RedisObject object = call.keys().find(key);
         if (object != null && options.idleSeconds() != ABSENT) {
             object.setIdleSeconds(call.keys().now(), options.idleSeconds());
@@ -91,7 +91,7 @@ final class DumpCommands {
         }
     }
 
-    private static TypedValue<?> load(ValueDumper dumper, Bytes payload) {
+    private static TypedValue<?> load(ValueDumper dumper, Bytes key, Bytes payload) {
         checkIntact(dumper, payload);
         try {
             TypedValue<?> value = dumper.restore(payload);
@@ -101,7 +101,7 @@ final class DumpCommands {
             }
             return value;
         } catch (MalformedDataException e) {
-            throw new CommandException("ERR Bad data format: " + e.getMessage());
+            throw new CommandException("ERR Bad data format: " + e.getMessage() + " (key " + key.quoted() + ")");
         }
     }
 

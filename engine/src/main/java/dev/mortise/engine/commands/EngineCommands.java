@@ -21,6 +21,8 @@ public final class EngineCommands {
         DatabaseCommands.register(server);
         CommandCommands.register(server);
         ConfigCommands.register(server);
+        ModuleCommands.register(server);
+        SlotCommand.register(server);
         InfoCommands.register(server, engine);
         MemoryCommands.register(server, engine.keyspace().ledger());
         FunctionCommands.register(server.group("scripting"));

@@ -1,6 +1,5 @@
 package dev.mortise.engine.commands;
 
-import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.api.CommandFlag.LOADING;
 import static dev.mortise.engine.EngineCall.handler;
@@ -8,14 +7,11 @@ import static dev.mortise.engine.EngineCall.handler;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.InfoFields;
 import dev.mortise.api.Registry;
-import dev.mortise.api.Reply;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.EngineCall;
-import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.keyspace.Database;
 import java.time.Instant;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -39,10 +35,7 @@ final class InfoCommands {
                 .flags(FAST, LOADING)
                 .summary("Returns the server's time, in seconds and microseconds.")
                 .run(handler(InfoCommands::time));
-        registry.command("MODULE LIST")
-                .flags(ADMIN)
-                .summary("Lists the loaded modules.")
-                .run(handler(InfoCommands::listModules));
+
         registry.info("server", info -> {
             info.add("redis_version", REDIS_VERSION);
             info.add("redis_mode", "standalone");
@@ -88,19 +81,5 @@ final class InfoCommands {
         call.reply().array(2);
         call.reply().bulk(Bytes.of(now.getEpochSecond()));
         call.reply().bulk(Bytes.of(now.getNano() / 1000));
-    }
-
-    static void listModules(EngineCall call) {
-        Reply reply = call.reply();
-        List<Catalog.LoadedModule> modules = call.engine().catalog().modules();
-        reply.array(modules.size());
-        for (Catalog.LoadedModule module : modules) {
-            reply.map(4);
-            Replies.field(reply, "name", module.name());
-            Replies.field(reply, "ver", module.version());
-            Replies.field(reply, "path", module.path());
-            reply.text("args");
-            reply.array(0);
-        }
     }
 }

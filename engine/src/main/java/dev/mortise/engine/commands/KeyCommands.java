@@ -93,15 +93,7 @@ final class KeyCommands {
 
     private static void type(EngineCall call) {
         RedisObject object = call.keys().find(call.args().next());
-        call.reply()
-                .status(
-                        object == null
-                                ? "none"
-                                : call.engine()
-                                        .keyspace()
-                                        .types()
-                                        .typeOf(object)
-                                        .name());
+        call.reply().status(object == null ? "none" : call.keys().database().typeName(object));
     }
 
     private static void rename(EngineCall call, boolean replace) {

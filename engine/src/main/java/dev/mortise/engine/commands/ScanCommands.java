@@ -10,7 +10,6 @@ import dev.mortise.api.ScanOptions;
 import dev.mortise.engine.EngineCall;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.RedisObject;
-import dev.mortise.engine.keyspace.TypeTable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -48,12 +47,11 @@ final class ScanCommands {
         ScanOptions options = ScanOptions.read(
                 ScanOptions.readCursor(args), args, () -> args.nextIs("TYPE") && typeNames.add(args.next()));
         Bytes typeName = typeNames.isEmpty() ? null : typeNames.getLast();
-        TypeTable types = call.engine().keyspace().types();
+        Database database = call.keys().database();
         long now = call.now();
         List<Bytes> keys = new ArrayList<>();
-        long next = call.keys().database().scan(options.cursor(), options.count(), object -> {
-            boolean typeMatches =
-                    typeName == null || typeName.is(types.typeOf(object).name());
+        long next = database.scan(options.cursor(), options.count(), object -> {
+            boolean typeMatches = typeName == null || typeName.is(database.typeName(object));
             if (typeMatches && !object.isExpired(now) && options.matches(object.key())) {
                 keys.add(object.key());
             }

@@ -33,7 +33,7 @@ final class Census {
     Set<ValueKind> kinds(TypeTable types) {
         return IntStream.range(0, counts.length)
                 .filter(slot -> counts[slot] > 0)
-                .mapToObj(slot -> new ValueKind(types.all().get(slot / 2), slot % 2 == 1))
+                .mapToObj(slot -> new ValueKind(types.withTag(slot / 2 + 1), slot % 2 == 1))
                 .collect(Collectors.toSet());
     }
 

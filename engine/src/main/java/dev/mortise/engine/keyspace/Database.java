@@ -302,7 +302,13 @@ public final class Database {
         return arena.capacity() > 0;
     }
 
-    Set<ValueKind> kinds() {
+    /** What {@code TYPE} replies. */
+    public String typeName(RedisObject object) {
+        SharedValue shared = shared(object);
+        return shared == null ? types.typeOf(object).name() : shared.typed().typeName();
+    }
+
+    public Set<ValueKind> kinds() {
         return census.kinds(types);
     }
 

@@ -4,6 +4,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Encoding;
 import dev.mortise.api.SettingValues;
+import dev.mortise.api.spi.ModuleData;
 import dev.mortise.api.spi.TypedValue;
 import java.util.Arrays;
 import java.util.List;
@@ -98,12 +99,12 @@ public final class Keyspace {
     }
 
     /** Makes the cut. Only one snapshot runs at a time. */
-    public Snapshot beginSnapshot(EngineLock lock, List<Bytes> libraries) {
+    public Snapshot beginSnapshot(EngineLock lock, List<Bytes> libraries, List<ModuleData> moduleData) {
         if (snapshotRunning) {
             throw new IllegalStateException("a snapshot is running already");
         }
         snapshotRunning = true;
-        return new Snapshot(this, lock, libraries);
+        return new Snapshot(this, lock, libraries, moduleData);
     }
 
     void endSnapshot() {

@@ -1,6 +1,7 @@
 package dev.mortise.engine.keyspace;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.spi.ModuleData;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.api.spi.ValueKind;
 import java.util.ArrayDeque;
@@ -27,13 +28,15 @@ public final class Snapshot implements AutoCloseable {
     private CapturedRecords.@Nullable Chunk current;
     private final Set<ValueKind> kinds = new HashSet<>();
     private final List<Bytes> libraries;
+    private final List<ModuleData> moduleData;
     private long heldBytes;
     private boolean closed;
 
     /** How many keys a database that is not empty had at the cut. */
     public record Size(int database, long keys, long keysWithDeadline) {}
 
-    Snapshot(Keyspace keyspace, EngineLock lock, List<Bytes> libraries) {
+    Snapshot(Keyspace keyspace, EngineLock lock, List<Bytes> libraries, List<ModuleData> moduleData) {
+        this.moduleData = moduleData;
         this.libraries = libraries;
         this.keyspace = keyspace;
         this.lock = lock;
@@ -60,6 +63,10 @@ public final class Snapshot implements AutoCloseable {
     /** The code of the function libraries. */
     public List<Bytes> libraries() {
         return libraries;
+    }
+
+    public List<ModuleData> moduleData() {
+        return moduleData;
     }
 
     /** The size of the copied records that were waiting at the last step. */

@@ -3,6 +3,7 @@ package dev.mortise.engine.keyspace;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.spi.TypedValue;
 import java.util.ArrayDeque;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,6 +19,7 @@ public final class ValueLedger {
     private static final long MAX_BYTES_WITH_QUEUES = MAX_DATA_BYTES + MAX_DATA_BYTES / 10;
 
     private final ArrayDeque<SharedValue> unreferenced = new ArrayDeque<>();
+    private Consumer<TypedValue<?>> finalizer = ValueLedger::free;
     private long memory;
     private long tableCapacity;
     private long tableMemory;
@@ -73,9 +75,14 @@ public final class ValueLedger {
             SharedValue value = unreferenced.remove();
             if (value.references == 0 && !value.freed) {
                 value.freed = true;
-                free(value.typed());
+                finalizer.accept(value.typed());
             }
         }
+    }
+
+    /** Lets a test stand between the count and the hook. */
+    public void freeWith(Consumer<TypedValue<?>> action) {
+        finalizer = action;
     }
 
     /** Runs the hook of a value that no key holds. Its failure is no reason to fail anything else. */

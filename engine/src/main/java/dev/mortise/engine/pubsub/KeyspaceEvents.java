@@ -3,8 +3,8 @@ package dev.mortise.engine.pubsub;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.mortise.api.Bytes;
-import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
+import dev.mortise.engine.catalog.Catalog;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -27,13 +27,24 @@ public final class KeyspaceEvents {
     /** In the order in which Redis prints them. */
     private static final String LETTERS = USUAL + "nocKEm";
 
+    private final Catalog catalog;
+    private final Observer modules;
     private final Channels channels;
     private final Supplier<String> enabled;
 
-    public KeyspaceEvents(Registry registry, Channels channels) {
+    /** Takes every event but a miss, whatever the setting says. */
+    @FunctionalInterface
+    public interface Observer {
+        void add(String event, int database, Bytes key);
+    }
+
+    public KeyspaceEvents(Catalog catalog, Channels channels, Observer modules) {
+        this.catalog = catalog;
+        this.modules = modules;
         this.channels = channels;
-        enabled = registry.setting(Setting.of(
-                "notify-keyspace-events", "", KeyspaceEvents::parse, letters -> letters.replace(USUAL, "A")));
+        enabled = catalog.builtIns()
+                .setting(Setting.of(
+                        "notify-keyspace-events", "", KeyspaceEvents::parse, letters -> letters.replace(USUAL, "A")));
     }
 
     private static String parse(String text) {
@@ -48,10 +59,13 @@ public final class KeyspaceEvents {
     }
 
     public boolean isOn() {
-        return !enabled.get().isEmpty();
+        return !enabled.get().isEmpty() || catalog.hasListeners();
     }
 
     public void publish(char eventClass, String event, int database, Bytes key) {
+        if (eventClass != MISS) {
+            modules.add(event, database, key);
+        }
         String letters = enabled.get();
         if (letters.indexOf(eventClass) < 0) {
             return;

@@ -3,6 +3,7 @@ package dev.mortise.server.config;
 import dev.mortise.StartupException;
 import dev.mortise.api.Bytes;
 import dev.mortise.engine.catalog.Settings;
+import dev.mortise.server.modules.ModuleFile;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,16 +41,16 @@ public final class Configuration {
         }
     }
 
-    /** The files that {@code loadmodule} names. */
-    public List<Path> moduleFiles() {
-        List<Path> files = new ArrayList<>();
+    /** What {@code loadmodule} names. */
+    public List<ModuleFile> moduleFiles() {
+        List<ModuleFile> files = new ArrayList<>();
         for (Directive directive : take(List.of("loadmodule"))) {
-            if (directive.words().size() != 1) {
-                throw directive.refused(
-                        "it takes one file. Repeat it for each module, and give a module its settings as options");
+            List<String> words = directive.words();
+            if (words.isEmpty()) {
+                throw directive.refused("it needs a file");
             }
             try {
-                files.add(Path.of(directive.value()));
+                files.add(new ModuleFile(Path.of(words.getFirst()), words.subList(1, words.size())));
             } catch (InvalidPathException e) {
                 throw directive.refused(e.getReason());
             }

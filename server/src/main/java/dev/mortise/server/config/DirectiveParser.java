@@ -48,7 +48,7 @@ public final class DirectiveParser {
         }
     }
 
-    static List<Directive> parseText(String text, String fileName) {
+    public static List<Directive> parseText(String text, String fileName) {
         List<String> lines = text.substring(text.startsWith(BYTE_ORDER_MARK) ? 1 : 0)
                 .lines()
                 .map(String::strip)

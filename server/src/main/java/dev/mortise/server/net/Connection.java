@@ -15,6 +15,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -54,6 +55,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
         this.outbox = new Outbox(channel, turn);
         this.batch = new Batch(session, new Transaction(session));
         session.mixMessagesIn(this::wakeUp);
+        session.setRemote(channel.remoteAddress() instanceof InetSocketAddress peer
+                && !peer.getAddress().isLoopbackAddress());
     }
 
     private void wakeUp() {

@@ -1,6 +1,7 @@
 package dev.mortise.server.tools;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.spi.Opaque;
 import dev.mortise.api.spi.ValueKind;
 import dev.mortise.engine.Engine;
 import dev.mortise.persistence.SavedData;
@@ -54,7 +55,11 @@ final class Convert extends Tool {
                 tell(release + " has an older layout of the type '" + kind.type()
                         + "', without the counters and times that later releases added: " + group);
             } else if (kind.type().typeBytes().isEmpty()) {
-                tell(release + " needs a module with the type '" + kind.type() + "' for " + group);
+                tell(release + " needs "
+                        + (kind.type() == Opaque.TYPE
+                                ? "the modules that saved "
+                                : "a module with the type '" + kind.type() + "' for ")
+                        + group);
             }
         });
         out.println(output + " holds " + count(engine.keyspace().keyCount(), "key") + " for " + release);

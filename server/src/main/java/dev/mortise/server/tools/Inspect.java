@@ -44,7 +44,7 @@ final class Inspect extends Tool {
             out.println(line("db", "type", "bytes", "key"));
         }
         forEachKey(engine, (object, number) -> {
-            String type = engine.keyspace().types().typeOf(object).name();
+            String type = engine.keyspace().database(number).typeName(object);
             Row row = new Row(
                     number,
                     object.key(),

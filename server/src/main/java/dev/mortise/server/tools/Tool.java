@@ -52,11 +52,12 @@ public abstract class Tool implements Callable<Integer> {
 
     Tool() {}
 
-    public static @Nullable Tool named(String name) {
+    public static @Nullable Callable<Integer> named(String name) {
         return switch (name) {
             case "check" -> new Check();
             case "inspect" -> new Inspect();
             case "convert" -> new Convert();
+            case "new" -> new NewProject();
             default -> null;
         };
     }

@@ -1,0 +1,27 @@
+package dev.mortise.kryo;
+
+import com.esotericsoftware.kryo.io.Input;
+import dev.mortise.api.MalformedDataException;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes of one saved value. No length in them allocates more than they justify. */
+final class Source extends Input {
+    /** What the constructor has put into the field that is being read. */
+    @Nullable
+    Object initial;
+
+    Source(byte[] bytes) {
+        super(bytes);
+        setMaxArraySize(bytes.length);
+    }
+
+    /** Of things that take at least a byte each. */
+    int readCount() {
+        int count = readVarInt(true);
+        if (count < 0 || count > limit() - position()) {
+            throw new MalformedDataException("a length is " + Integer.toUnsignedString(count) + ", with "
+                    + (limit() - position()) + " bytes left");
+        }
+        return count;
+    }
+}
