@@ -15,12 +15,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.mortise</groupId>
-      <artifactId>mortise-engine</artifactId>
+      <artifactId>mortise-server</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.mortise</groupId>
-      <artifactId>mortise-types</artifactId>
+      <artifactId>mortise-examples</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -75,6 +75,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <stripVersion>true</stripVersion>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>

@@ -47,12 +47,12 @@ public interface Client extends AutoCloseable {
 
     /** Runs {@code GET}, and returns the string or null. */
     default @Nullable Bytes get(Bytes key) {
-        return (Bytes) call("GET", key);
+        return (Bytes) call(CommandNames.GET, key);
     }
 
     /** Runs {@code SET}. */
     default void set(Bytes key, Bytes value) {
-        call("SET", key, value);
+        call(CommandNames.SET, key, value);
     }
 
     /**

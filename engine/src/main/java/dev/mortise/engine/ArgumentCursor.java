@@ -23,6 +23,11 @@ final class ArgumentCursor implements Arguments {
         position = newCommand.nameWords();
     }
 
+    void forget() {
+        command = null;
+        request = NO_REQUEST;
+    }
+
     @Override
     public String command() {
         return command == null ? "" : command.name();

@@ -13,6 +13,7 @@ final class CommandMeter {
     private final Statistics statistics;
     private @Nullable Command current;
     private long stretchStart;
+    private int weight = 1;
     private boolean admitted;
     private boolean postponed;
     private @Nullable String error;
@@ -25,6 +26,12 @@ final class CommandMeter {
     void begin(@Nullable Command command) {
         admitted = postponed = false;
         chargeTimeTo(command);
+    }
+
+    /** As {@link #begin}, for a command with a hold of the lock to itself. Of one that has proved quick, only samples are timed. */
+    void beginAlone(@Nullable Command command) {
+        weight = command == null ? 1 : command.counters().sampleWeight();
+        begin(command);
     }
 
     /** From here on an error counts as a failure of the command, and no longer as a rejection. */
@@ -62,9 +69,9 @@ final class CommandMeter {
 
     private void chargeTimeTo(@Nullable Command next) {
         if (next != current) {
-            long now = System.nanoTime();
+            long now = weight == 0 ? stretchStart : System.nanoTime();
             if (current != null) {
-                current.counters().addNanos(now - stretchStart);
+                current.counters().addNanos(weight * (now - stretchStart));
             }
             current = next;
             stretchStart = now;

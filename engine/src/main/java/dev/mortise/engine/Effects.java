@@ -35,8 +35,10 @@ final class Effects {
 
     void clear() {
         if (changeCount > 0) {
-            changedKeys.clear();
-            changedStates.clear();
+            if (!changedKeys.isEmpty() || !changedStates.isEmpty()) {
+                changedKeys.clear();
+                changedStates.clear();
+            }
             changeCount = 0;
         }
         if (replacements != null) {

@@ -43,6 +43,8 @@ public final class Engine {
     private final RandomGenerator random = new SplittableRandom();
     private final AtomicLong lastSessionId = new AtomicLong();
     private Supplier<CompletableFuture<?>> flushAllListener = () -> CompletableFuture.completedFuture(null);
+    private final boolean hasSystemClock;
+    private volatile long recentMillis;
     private boolean loading;
     private volatile boolean closed;
 
@@ -51,6 +53,8 @@ public final class Engine {
         this.catalog = catalog;
         this.dumper = dumper;
         this.clock = clock;
+        this.hasSystemClock = clock.equals(InstantSource.system());
+        this.recentMillis = clock.millis();
         this.keyspace = new Keyspace(catalog.types(), catalog.settings(), databaseCount);
         this.lookahead = new Lookahead(keyspace);
         this.statistics = new Statistics(catalog);
@@ -80,6 +84,7 @@ public final class Engine {
 
     /** Deletes expired keys that no command has looked at. Call it about ten times a second. */
     public void expireKeys() {
+        recentMillis = clock.millis();
         activeExpiry.run();
     }
 
@@ -185,6 +190,11 @@ public final class Engine {
 
     public InstantSource clock() {
         return clock;
+    }
+
+    /** Good enough for the LRU clock, and much quicker to read than the system's. Any other clock may jump. */
+    long recentMillis() {
+        return hasSystemClock ? recentMillis : clock.millis();
     }
 
     public Statistics statistics() {

@@ -430,6 +430,12 @@ public final class EngineCall implements Call {
         closesSession = true;
     }
 
+    /** A call that is kept must keep neither a large request nor a module's classes alive. */
+    void forgetRequest() {
+        keys.forgetRequest();
+        arguments.forget();
+    }
+
     CommandMeter meter() {
         return meter;
     }

@@ -1,5 +1,6 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.engine.catalog.Command;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,13 +20,14 @@ public final class Holds {
         holds.add(new Hold(applies, end));
     }
 
-    boolean isEmpty() {
-        return holds.isEmpty();
+    /** Returns an empty reply that a command must wait for, if any. One that is only queued never waits, and {@code EXEC} waits for all. */
+    @Nullable
+    CompletableFuture<LateReply> awaitedBy(@Nullable Command command, Transaction transaction, ReplyBuffer like) {
+        return holds.isEmpty() ? null : search(command, transaction, like);
     }
 
-    /** Returns what a command must wait for, if anything. One that is only queued never waits, and {@code EXEC} waits for all. */
-    @Nullable
-    CompletableFuture<?> awaitedBy(@Nullable Command command, Transaction transaction) {
+    private @Nullable CompletableFuture<LateReply> search(
+            @Nullable Command command, Transaction transaction, ReplyBuffer like) {
         holds.removeIf(hold -> hold.end.isDone());
         if (command == null || (transaction.isOpen() && !command.endsTransaction())) {
             return null;
@@ -33,7 +35,7 @@ public final class Holds {
         return holds.stream()
                 .filter(hold -> hold.applies.test(command)
                         || transaction.queuedCommands().anyMatch(hold.applies))
-                .map(Hold::end)
+                .map(hold -> hold.end.handle((result, failure) -> new LateReply(like.newBuffer(), 0, false)))
                 .findFirst()
                 .orElse(null);
     }

@@ -71,7 +71,18 @@ public final class KeyAccess implements Keys {
         this.batchKeys = batchKeys;
         this.effects = effects;
         this.replaying = replaying;
-        this.time = engine.clock().millis();
+        refreshTime();
+    }
+
+    void refreshTime() {
+        time = engine.recentMillis();
+    }
+
+    void forgetRequest() {
+        requestArray = Bytes.EMPTY.array();
+        if (!lent.isEmpty()) {
+            lent.clear();
+        }
     }
 
     @SuppressWarnings("ReferenceEquality")

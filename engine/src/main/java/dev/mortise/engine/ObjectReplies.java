@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,12 @@ public class ObjectReplies extends ReplyBuffer {
 
     /** Returns the first reply. */
     public @Nullable Object result() {
-        return assemble(items.iterator());
+        return items.getFirst() instanceof Header ? assemble(items.iterator()) : items.getFirst();
+    }
+
+    void clear() {
+        items.clear();
+        memory = 0;
     }
 
     private static @Nullable Object assemble(Iterator<@Nullable Object> items) {

@@ -50,7 +50,7 @@ public final class Session {
      * passes the batch in again, after it has dealt with the outcome, until it is done.
      */
     public Outcome execute(Batch batch, ReplyBuffer out) {
-        enter();
+        engine.lock().lock();
         try {
             checkEngineOpen();
             batch.refresh();
@@ -61,34 +61,6 @@ public final class Session {
         } finally {
             engine.lock().unlock();
         }
-    }
-
-    /** Runs a function of the host as a command would. */
-    public Outcome execute(Task task, boolean writes) {
-        enter();
-        try {
-            checkEngineOpen();
-            boolean logged = new EngineCall(
-                            engine,
-                            this,
-                            new Transaction(this),
-                            new BatchKeys(),
-                            new ObjectReplies(),
-                            EngineCall.Mode.CLIENT)
-                    .runTask(writes, task);
-            engine.waiters().serve();
-            return new Outcome(
-                    engine.journal().position(), logged ? new Outcome.Span(0, 0, 1, null) : null, null, false);
-        } finally {
-            engine.lock().unlock();
-        }
-    }
-
-    private void enter() {
-        if (engine.lock().isHeld()) {
-            throw new IllegalStateException("a handler cannot be a client of its own engine; use Call.invoke");
-        }
-        engine.lock().lock();
     }
 
     /** A session for the commands that one of this session's handlers invokes. */
@@ -105,16 +77,10 @@ public final class Session {
         int outputLimit = out.position() + MAX_BATCH_OUTPUT;
         mixMessagesInto(out);
         do {
-            CompletableFuture<?> hold = engine.holds().isEmpty()
-                    ? null
-                    : engine.holds().awaitedBy(batch.nextCommand(), batch.transaction());
+            CompletableFuture<LateReply> hold = engine.holds().awaitedBy(batch.nextCommand(), batch.transaction(), out);
             if (hold != null) {
                 call.meter().stop();
-                return new Outcome(
-                        engine.journal().position(),
-                        writeReplies,
-                        hold.handle((result, failure) -> new LateReply(out.newBuffer(), 0, false)),
-                        false);
+                return new Outcome(engine.journal().position(), writeReplies, hold, false);
             }
             int start = out.position();
             if (batch.runNext(call)) {

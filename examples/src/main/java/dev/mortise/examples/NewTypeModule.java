@@ -7,6 +7,7 @@ import dev.mortise.api.RedisModule;
 import dev.mortise.api.Registry;
 import dev.mortise.api.ValueReader;
 import dev.mortise.api.ValueWriter;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -14,27 +15,33 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** NewType: a singly linked list of longs. */
+/** NewType: a singly linked list of longs. A node holds several, as the garbage collector charges by the object. */
 public final class NewTypeModule implements RedisModule {
-    record Node(long value, @Nullable Node next) {}
+    private static final int SLOTS = 32;
+
+    record Node(LongBuffer values, @Nullable Node next) {}
 
     static final class NewType {
         private @Nullable Node head;
         private long length;
 
         void push(long value) {
-            head = new Node(value, head);
-            length++;
+            if (head == null || length % SLOTS == 0) {
+                head = new Node(LongBuffer.allocate(SLOTS), head);
+            }
+            head.values.put(SLOTS - 1 - (int) (length++ % SLOTS), value);
         }
 
         LongStream values() {
-            return Stream.iterate(head, Objects::nonNull, Node::next).mapToLong(Node::value);
+            return Stream.iterate(head, Objects::nonNull, Node::next)
+                    .flatMapToLong(node -> LongStream.of(node.values.array()))
+                    .skip(Math.floorMod(-length, SLOTS));
         }
     }
 
     static final DataType<NewType> TYPE = DataType.of("newtype-1", NewType::new)
             .encoding("linkedlist")
-            .memory(list -> 24 + 24 * list.length)
+            .memory(list -> 200 + 11 * list.length)
             .codec(0, NewTypeModule::save, NewTypeModule::load);
 
     @Override
@@ -42,7 +49,9 @@ public final class NewTypeModule implements RedisModule {
         registry.type(TYPE);
         registry.write("NTINSERT").key("key").integers("value").run(call -> {
             NewType list = call.keys().writeOrCreate(call.args().next(), TYPE);
-            Arrays.stream(call.args().remainingLongs()).forEach(list::push);
+            while (call.args().hasNext()) {
+                list.push(call.args().nextLong());
+            }
             call.reply().integer(list.length);
         });
         registry.read("NTRANGE").key("key").integer("start").integer("stop").run(NewTypeModule::range);

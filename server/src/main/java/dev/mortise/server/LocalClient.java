@@ -1,11 +1,13 @@
 package dev.mortise.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.Client;
 import dev.mortise.Message;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.spi.Request;
-import dev.mortise.engine.Batch;
+import dev.mortise.engine.Caller;
 import dev.mortise.engine.Durability;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.LateReply;
@@ -13,7 +15,6 @@ import dev.mortise.engine.ObjectReplies;
 import dev.mortise.engine.Outcome;
 import dev.mortise.engine.Session;
 import dev.mortise.engine.Task;
-import dev.mortise.engine.Transaction;
 import dev.mortise.engine.pubsub.Delivery;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,38 +31,40 @@ final class LocalClient implements Client {
     private final Durability durability;
 
     @SuppressWarnings("ThreadLocalUsage") // Each client has its own, and it goes with the client.
-    private final ThreadLocal<Transaction> transactions;
+    private final ThreadLocal<Caller> callers;
 
     private volatile boolean closed;
 
     LocalClient(Engine engine, Durability durability) {
         this.session = engine.openSession();
         this.durability = durability;
-        this.transactions = ThreadLocal.withInitial(() -> new Transaction(session));
+        this.callers = ThreadLocal.withInitial(() -> new Caller(session));
         session.setProtocol(3);
     }
 
     @Override
     public @Nullable Object call(Object... words) {
         checkOpen();
-        ObjectReplies replies;
-        Batch batch = new Batch(session, transactions.get()).fill(List.of(Request.of(words)));
-        Outcome outcome;
-        do { // A command that is held has to come again.
-            replies = new ObjectReplies();
-            outcome = session.execute(batch, replies);
-            commit(outcome.logPosition(), outcome.writeReplies() != null);
-            CompletableFuture<LateReply> laterReply = outcome.laterReply();
-            if (laterReply != null) {
-                LateReply late = await(laterReply);
-                commit(late.logPosition(), late.logged());
-                replies = (ObjectReplies) late.reply();
-            }
-        } while (!batch.isDone());
+        Caller caller = callers.get();
+        Request request = Request.of(words);
+        Outcome outcome = caller.execute(request);
+        while (caller.wasHeld()) {
+            requireNonNull(outcome.laterReply()).join();
+            outcome = caller.execute(request);
+        }
+        commit(outcome.logPosition(), outcome.writeReplies() != null);
+        CompletableFuture<LateReply> laterReply = outcome.laterReply();
+        Object result;
+        if (laterReply == null) {
+            result = caller.takeReply();
+        } else {
+            LateReply late = await(laterReply);
+            commit(late.logPosition(), late.logged());
+            result = ((ObjectReplies) late.reply()).result();
+        }
         if (outcome.closes()) {
             close();
         }
-        Object result = replies.result();
         if (result instanceof CommandException error) {
             throw new CallFailure(error.getMessage());
         }
@@ -82,7 +85,7 @@ final class LocalClient implements Client {
         checkOpen();
         List<R> result = new ArrayList<>(1);
         Task task = new Task(call -> result.add(function.apply(call)));
-        Outcome outcome = session.execute(task, writes);
+        Outcome outcome = callers.get().execute(task, writes);
         commit(outcome.logPosition(), outcome.writeReplies() != null);
         task.checkSucceeded();
         return result.getFirst();

@@ -8,6 +8,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 
 /** The method: how a suite is run so that every server meets the same conditions. */
 record Race(List<Contender> contenders, String serverCore, int rounds, Duration runTime, Duration settleTime) {
@@ -21,7 +22,7 @@ record Race(List<Contender> contenders, String serverCore, int rounds, Duration 
         try (ServerGroup group = new ServerGroup(suite.serverOptions(), serverCore)) {
             List<Server> servers = new ArrayList<>();
             for (Contender contender : contenders) {
-                servers.add(group.start(contender));
+                servers.add(group.start(contender, suite.optionsOf(contender)));
             }
             for (Fill fill : suite.fills()) {
                 announce(suite, "fill with " + fill.name());
@@ -29,7 +30,7 @@ record Race(List<Contender> contenders, String serverCore, int rounds, Duration 
             }
             for (Workload workload : workloads) {
                 announce(suite, workload.name());
-                report.addSpeed(workload.name(), workload.target(), measure(servers, workload));
+                report.addSpeed(workload.name(), workload.target(), measure(suite, servers, workload));
             }
         }
         return report;
@@ -38,11 +39,13 @@ record Race(List<Contender> contenders, String serverCore, int rounds, Duration 
     /** One server at a time, settling included, so that what it does after its fill cannot slow the next one's. */
     private void fill(Suite suite, List<Server> servers, Fill fill, Report report)
             throws IOException, InterruptedException {
-        RequestPool pool = RequestPool.of(fill);
+        Function<Contender, RequestPool> pools =
+                suite.pools(fill.generator(), generator -> RequestPool.of(fill.with(generator)));
         collectGarbage();
         Map<Contender, Measurement> speeds = new EnumMap<>(Contender.class);
         Map<Contender, Long> residentBytes = new EnumMap<>(Contender.class);
         for (Server server : servers) {
+            RequestPool pool = pools.apply(server.contender());
             rehearse(suite, server.contender(), pool, fill.connections());
             speeds.put(server.contender(), new LoadGenerator(server, pool, fill.connections()).runOnce());
             Thread.sleep(settleTime.toMillis());
@@ -60,16 +63,17 @@ record Race(List<Contender> contenders, String serverCore, int rounds, Duration 
     private void rehearse(Suite suite, Contender contender, RequestPool pool, int connections)
             throws IOException, InterruptedException {
         try (ServerGroup group = new ServerGroup(suite.serverOptions(), serverCore)) {
-            new LoadGenerator(group.start(contender), pool, connections).runOnce();
+            new LoadGenerator(group.start(contender, suite.optionsOf(contender)), pool, connections).runOnce();
         }
     }
 
-    private Map<Contender, Measurement> measure(List<Server> servers, Workload workload) {
-        RequestPool pool = RequestPool.of(workload);
+    private Map<Contender, Measurement> measure(Suite suite, List<Server> servers, Workload workload) {
+        Function<Contender, RequestPool> pools =
+                suite.pools(workload.generator(), generator -> RequestPool.of(workload.with(generator)));
         collectGarbage();
         List<Lane> lanes = new ArrayList<>();
         for (Server server : servers) {
-            LoadGenerator load = new LoadGenerator(server, pool, workload.connections());
+            LoadGenerator load = new LoadGenerator(server, pools.apply(server.contender()), workload.connections());
             load.runFor(server.contender() == Contender.MORTISE ? JVM_WARM_UP : PEER_WARM_UP);
             lanes.add(new Lane(server.contender(), load, new ArrayList<>()));
         }

@@ -31,6 +31,10 @@ final class ServerGroup implements AutoCloseable {
         return start(contender, null, List.of());
     }
 
+    Server start(Contender contender, List<String> moreOptions) throws IOException, InterruptedException {
+        return start(contender, null, moreOptions);
+    }
+
     /** Starts another process on the files of one that has been stopped. */
     Server restart(Server stopped, List<String> moreOptions) throws IOException, InterruptedException {
         return start(stopped.contender(), stopped.directory(), moreOptions);

@@ -88,7 +88,7 @@ final class SortedSetSuites {
     }
 
     /** In a square of 50 km, with six decimals. */
-    private static String position(RandomGenerator random) {
+    static String position(RandomGenerator random) {
         return "13." + random.nextInt(100_000, 838_000) + " 52." + random.nextInt(275_000, 725_000);
     }
 }

@@ -12,6 +12,10 @@ record Workload(String name, int connections, int pipeline, CommandGenerator gen
         this(name, connections, pipeline, generator, OptionalDouble.empty());
     }
 
+    Workload with(CommandGenerator other) {
+        return new Workload(name, connections, pipeline, other, target);
+    }
+
     Workload withTarget(double ratio) {
         return new Workload(name, connections, pipeline, generator, OptionalDouble.of(ratio));
     }

@@ -4,6 +4,9 @@ import java.util.Locale;
 
 /** One command's line of {@code INFO commandstats}. Guarded by the engine's lock. */
 public final class CommandCounters {
+    private static final int SAMPLE_INTERVAL = 32;
+    private static final int MAX_QUICK_NANOS = 5000;
+
     private long calls;
     private long nanos;
     private long rejectedCalls;
@@ -20,6 +23,14 @@ public final class CommandCounters {
     /** Counts a call that was refused before it began, as for its arity or a full heap. */
     public void countRejection() {
         rejectedCalls++;
+    }
+
+    /** How many calls the next one's time stands for. With 0 it need not be timed. */
+    public int sampleWeight() {
+        if (calls < SAMPLE_INTERVAL * SAMPLE_INTERVAL || nanos > calls * MAX_QUICK_NANOS) {
+            return 1;
+        }
+        return calls % SAMPLE_INTERVAL == 0 ? SAMPLE_INTERVAL : 0;
     }
 
     public void addNanos(long elapsed) {
