@@ -110,6 +110,21 @@
           <version>3.6.2</version>
         </plugin>
         <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <notimestamp>true</notimestamp>
+            <sourceFileIncludes>
+              <include>dev/mortise/*.java</include>
+              <include>dev/mortise/api/*.java</include>
+              <include>dev/mortise/structures/*.java</include>
+              <include>dev/mortise/kryo/*.java</include>
+              <include>dev/mortise/testkit/*.java</include>
+            </sourceFileIncludes>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>

@@ -84,6 +84,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <mortise.version>${project.version}</mortise.version>
           </systemPropertyVariables>

@@ -13,6 +13,7 @@ public interface Arguments {
     /** How many arguments have not been read. */
     int remaining();
 
+    /** Whether an argument is left. */
     default boolean hasNext() {
         return remaining() > 0;
     }

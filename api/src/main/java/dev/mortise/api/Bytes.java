@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Equality is by content, and order is by unsigned bytes.
  */
 public final class Bytes implements Comparable<Bytes> {
+    /** No bytes. */
     public static final Bytes EMPTY = wrap(new byte[0]);
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
@@ -62,14 +63,17 @@ public final class Bytes implements Comparable<Bytes> {
         return offset;
     }
 
+    /** The number of bytes. */
     public int length() {
         return length;
     }
 
+    /** Whether the length is 0. */
     public boolean isEmpty() {
         return length == 0;
     }
 
+    /** The byte at an index, which counts from the start of this view. */
     public byte get(int index) {
         return array[offset + Objects.checkIndex(index, length)];
     }
@@ -90,6 +94,7 @@ public final class Bytes implements Comparable<Bytes> {
         return Arrays.copyOfRange(array, offset, offset + length);
     }
 
+    /** Copies all the bytes into an array, from an index of it on. */
     public void copyTo(byte[] target, int at) {
         copy(array, offset, target, at, length);
     }

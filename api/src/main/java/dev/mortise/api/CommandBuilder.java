@@ -40,6 +40,7 @@ public interface CommandBuilder {
     /** Sets the sentence that {@code COMMAND DOCS} shows. */
     CommandBuilder summary(String summary);
 
+    /** Adds properties, which {@code COMMAND} shows and the engine acts on. */
     CommandBuilder flags(CommandFlag... flags);
 
     /**

@@ -13,26 +13,32 @@ public class CommandException extends RuntimeException {
         this(message, false);
     }
 
+    /** For a subclass whose stack trace is worth its cost. */
     protected CommandException(String message, boolean withStackTrace) {
         super(withCode(message), null, withStackTrace, withStackTrace);
     }
 
+    /** Redis's error for options that do not fit. */
     public static CommandException syntax() {
         return new CommandException("ERR syntax error");
     }
 
+    /** Redis's error for an argument that must be an integer. */
     public static CommandException notAnInteger() {
         return new CommandException("ERR value is not an integer or out of range");
     }
 
+    /** Redis's error for an argument that must be a number. */
     public static CommandException notAFloat() {
         return new CommandException("ERR value is not a valid float");
     }
 
+    /** Redis's error for a key of another type. */
     public static CommandException wrongType() {
         return new CommandException("WRONGTYPE Operation against a key holding the wrong kind of value");
     }
 
+    /** Redis's error for too few or too many arguments, given the command's name in lower case. */
     public static CommandException wrongArity(String command) {
         return new CommandException("ERR wrong number of arguments for '" + command + "' command");
     }

@@ -95,6 +95,7 @@ public final class DataType<T> {
         return new Builder<>(name, factory);
     }
 
+    /** What {@code TYPE} replies. */
     public String name() {
         return name;
     }
@@ -114,10 +115,12 @@ public final class DataType<T> {
         return olderLayouts;
     }
 
+    /** What {@link Builder#laterLayout} was given, if anything. */
     public @Nullable LaterLayout<T> laterLayout() {
         return laterLayout;
     }
 
+    /** Whether a value needs the {@link #laterLayout}. */
     public boolean needsLaterLayout(T value) {
         return laterLayout != null && laterLayout.isNeeded().test(value);
     }
@@ -127,32 +130,39 @@ public final class DataType<T> {
         return encodings;
     }
 
+    /** Makes a new value with the type's factory. */
     public T create() {
         return requireNonNull(factory.get(), "the type's factory returned null");
     }
 
+    /** The type's estimate of a value's bytes. */
     public long memory(T value) {
         return memory.applyAsLong(value);
     }
 
+    /** Whether a key with this value is deleted: see {@link Builder#emptyWhen}. */
     public boolean isEmpty(T value) {
         return emptiness.test(value);
     }
 
+    /** Runs what {@link Builder#reshape} was given, if anything. */
     public void reshape(T value, SettingValues settings) {
         if (reshaper != null) {
             reshaper.accept(value, settings);
         }
     }
 
+    /** What {@link Builder#copy} was given, if anything. */
     public @Nullable UnaryOperator<T> copier() {
         return copier;
     }
 
+    /** What {@link Builder#rewrite} was given, if anything. */
     public @Nullable Rewriter<T> rewriter() {
         return rewriter;
     }
 
+    /** What {@link Builder#expiringParts} was given, if anything. */
     public @Nullable ExpiringParts<T> expiringParts() {
         return expiringParts;
     }
@@ -162,24 +172,29 @@ public final class DataType<T> {
         return expiringParts == null ? Keys.NO_DEADLINE : expiringParts.nextDeadline(value);
     }
 
+    /** The letter that turns its keyspace events on. */
     public char eventClass() {
         return eventClass;
     }
 
+    /** Whether {@link Builder#free} was called. */
     public boolean hasFreeHook() {
         return finalizer != null;
     }
 
+    /** Runs the free hook, if there is one. */
     public void free(T value) {
         if (finalizer != null) {
             finalizer.accept(value);
         }
     }
 
+    /** Writes a value with the codec. */
     public void save(T value, ValueWriter out) {
         saver.accept(value, out);
     }
 
+    /** Reads a value with the codec. */
     public T load(ValueReader in) {
         return requireNonNull(loader.apply(in), "the type's loader returned null");
     }
@@ -277,6 +292,7 @@ public final class DataType<T> {
             return this;
         }
 
+        /** Lets parts of a value expire by themselves. */
         public Builder<T> expiringParts(ExpiringParts<T> parts) {
             this.expiringParts = parts;
             return this;

@@ -4,6 +4,7 @@ import java.util.function.Consumer;
 
 /** A value that {@code SORT} can take. Any type's values may implement it. */
 public interface Elements {
+    /** The number of elements. */
     int size();
 
     /** Visits views that are valid until the value changes. */

@@ -68,6 +68,7 @@ public interface Keys {
     /** Returns whether the key existed. */
     boolean delete(Bytes key);
 
+    /** Whether the key has a value of any type. */
     default boolean exists(Bytes key) {
         return deadline(key) != NO_KEY;
     }

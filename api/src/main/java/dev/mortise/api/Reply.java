@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * RESP3 type. A collection is a header followed by that many replies.
  */
 public interface Reply {
+    /** The status {@code OK}. */
     default void ok() {
         status("OK");
     }
@@ -17,6 +18,7 @@ public interface Reply {
     /** An error as part of a collection. To fail the whole command, throw {@link CommandException}. */
     void error(String message);
 
+    /** An integer. */
     void integer(long value);
 
     /** The integer 1 or 0, which is how Redis's commands say yes and no. */
@@ -33,6 +35,7 @@ public interface Reply {
     /** As {@link #decimal(double)}, for a number that is printed already, perhaps with more digits than a double has. */
     void decimal(Bytes digits);
 
+    /** A string of part of an array. */
     void bulk(byte[] array, int offset, int length);
 
     /** A string, or nil for null. */
@@ -52,11 +55,13 @@ public interface Reply {
     /** Text that a client should show as it is, like that of {@code INFO}. */
     void verbatim(String text);
 
+    /** The absent value. */
     void nil();
 
     /** The nil that stands for a missing collection in RESP2. */
     void nilArray();
 
+    /** An array, followed by its elements. */
     void array(int length);
 
     /** A set; in RESP2, an array. */
@@ -71,6 +76,7 @@ public interface Reply {
     /** Starts an array of unknown length, which holds the replies up to {@link #endArray}. */
     void beginArray();
 
+    /** Ends the innermost {@link #beginArray}. */
     void endArray();
 
     /** 2 or 3, for the few replies whose shape differs between RESP2 and RESP3. */

@@ -54,6 +54,7 @@ public record ScanOptions(long cursor, @Nullable Bytes pattern, int count) {
         return new ScanOptions(cursor, pattern, (int) Math.min(count, Integer.MAX_VALUE));
     }
 
+    /** Whether an element passes the pattern, if there is one. */
     public boolean matches(Bytes element) {
         return pattern == null || Glob.matches(pattern, element);
     }

@@ -32,11 +32,13 @@ public record Setting<T>(
         @Nullable String whyWithoutEffect) {
     private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,19})([kmg]?)(b?)");
 
+    /** A setting of any class. The parser throws {@link IllegalArgumentException} with what is wrong. */
     public static <T> Setting<T> of(
             String name, T defaultValue, Function<String, T> parser, Function<T, String> printer) {
         return new Setting<>(name, defaultValue, parser, printer, true, List.of(), null);
     }
 
+    /** A setting that takes any text. */
     public static Setting<String> text(String name, String defaultValue) {
         return of(name, defaultValue, text -> text, text -> text);
     }
@@ -46,6 +48,7 @@ public record Setting<T>(
         return of(name, defaultValue, Setting::parseFlag, value -> value ? "yes" : "no");
     }
 
+    /** A setting that is an integer within bounds, both included. */
     public static Setting<Integer> integer(String name, int defaultValue, int min, int max) {
         return of(name, defaultValue, text -> parseInteger(text, min, max), String::valueOf);
     }

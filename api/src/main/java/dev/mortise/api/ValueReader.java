@@ -13,8 +13,10 @@ public interface ValueReader {
     /** Which family wrote the data. The two give RDB type byte 22 different meanings. */
     RdbDialect dialect();
 
+    /** Reads what {@link ValueWriter#writeUnsigned} wrote. */
     long readUnsigned();
 
+    /** Reads what {@link ValueWriter#writeSigned} wrote. */
     default long readSigned() {
         return readUnsigned();
     }
@@ -25,8 +27,10 @@ public interface ValueReader {
      */
     int readCount();
 
+    /** Reads what {@link ValueWriter#writeDouble} wrote. */
     double readDouble();
 
+    /** Reads what {@link ValueWriter#writeFloat} wrote. */
     float readFloat();
 
     /** Returns a new array. */
@@ -40,6 +44,7 @@ public interface ValueReader {
     /** Reads bytes that have no length before them. Only the layouts of Redis's own types have such fields. */
     byte[] readRaw(int length);
 
+    /** Reads what {@link ValueWriter#writeString} wrote. */
     default String readString() {
         return new String(readBytes(), UTF_8);
     }

@@ -13,10 +13,13 @@ public interface ValueWriter {
         writeUnsigned(value);
     }
 
+    /** Writes all 64 bits of a number. */
     void writeDouble(double value);
 
+    /** Writes all 32 bits of a number. */
     void writeFloat(float value);
 
+    /** Writes bytes with their length. Long ones are compressed. */
     void writeBytes(Bytes bytes);
 
     /** Writes bytes with no length before them. Only the layouts of Redis's own types have such fields. */

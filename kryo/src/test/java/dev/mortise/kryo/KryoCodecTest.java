@@ -46,6 +46,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
 /** Each use that goes wrong with plain Kryo. */
+@SuppressWarnings("SameNameButDifferent") // Two versions of the same classes.
 class KryoCodecTest {
     enum Colour {
         RED,

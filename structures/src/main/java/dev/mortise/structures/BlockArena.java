@@ -79,6 +79,9 @@ public final class BlockArena {
         }
     }
 
+    /** Starts without pages. */
+    public BlockArena() {}
+
     /** The size of the block that a request for {@code size} bytes gets: at most an eighth more, past 64 bytes. */
     public static int blockSize(int size) {
         if (size > MAX_CLASS_SIZE) {
@@ -115,6 +118,7 @@ public final class BlockArena {
         return address(number, offset);
     }
 
+    /** Gives a block back. */
     public void free(long address) {
         int number = pageNumber(address);
         Page page = pages[number];
@@ -143,6 +147,7 @@ public final class BlockArena {
     /** Hears of a block that has been copied to another address, and must neither allocate nor free. */
     @FunctionalInterface
     public interface Moves {
+        /** Says that a block's bytes have gone to another address. */
         void moved(long from, long to);
     }
 

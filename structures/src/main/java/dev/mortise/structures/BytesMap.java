@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link BytesSet} in which each key has a value. A key that is added without one has the empty value. */
 public sealed interface BytesMap extends BytesSet permits PackedMap, BytesTable {
+    /** The value of the entry at a position. */
     Bytes valueAt(long position);
 
     /** Returns a view that is valid until the next change, or null for an absent key. */

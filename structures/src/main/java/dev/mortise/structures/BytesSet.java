@@ -14,11 +14,13 @@ public sealed interface BytesSet permits BytesMap, PackedIntegers {
     /** The position of no entry. */
     long NONE = 0;
 
+    /** The number of keys. */
     int size();
 
     /** Returns a key's position, or {@link #NONE}. */
     long find(Bytes key);
 
+    /** Whether it has a key. */
     default boolean contains(Bytes key) {
         return find(key) != NONE;
     }
@@ -35,6 +37,7 @@ public sealed interface BytesSet permits BytesMap, PackedIntegers {
         return 0;
     }
 
+    /** The key at a position. */
     Bytes keyAt(long position);
 
     /** Returns {@link #NONE} if there is no entry. */
@@ -43,6 +46,7 @@ public sealed interface BytesSet permits BytesMap, PackedIntegers {
     /** Returns {@link #NONE} after the last entry. */
     long next(long position);
 
+    /** Visits the position of every key. */
     default void forEach(LongConsumer visitor) {
         for (long position = first(); position != NONE; position = next(position)) {
             visitor.accept(position);

@@ -19,6 +19,7 @@ public final class BytesTable implements BytesMap {
     private final HashIndex index;
     private final EntryPages entries;
 
+    /** Starts empty. */
     public BytesTable() {
         index = new HashIndex();
         entries = new EntryPages(reindexing(index));
@@ -33,6 +34,7 @@ public final class BytesTable implements BytesMap {
         return (key, from, to) -> index.replace(SeededHash.of(key), from, to);
     }
 
+    /** A table with the entries of any other form. */
     public static BytesTable copyOf(BytesSet source) {
         BytesTable table = new BytesTable();
         source.forEach(position -> table.put(source.keyAt(position), MapEntries.valueAt(source, position)));

@@ -18,6 +18,7 @@ public final class HashIndex {
     /** What {@link #find} returns when there is nothing more. It cannot be stored. */
     public static final long NONE = 0;
 
+    /** How many bits a value may have. */
     public static final int VALUE_BITS = 35;
 
     private static final int END = 1 << (Long.SIZE - VALUE_BITS);
@@ -118,8 +119,12 @@ public final class HashIndex {
     /** Takes an entry, with as much of its hash as the index keeps: see {@link #cannotTellApart}. */
     @FunctionalInterface
     public interface EntryVisitor {
+        /** Takes one entry. */
         void visit(int hash, long value);
     }
+
+    /** Starts empty. */
+    public HashIndex() {}
 
     /** An independent copy, which shares each segment until either index writes to it. */
     public HashIndex copy() {
@@ -147,6 +152,7 @@ public final class HashIndex {
         }
     }
 
+    /** The number of entries. */
     public long size() {
         return size;
     }
@@ -220,6 +226,7 @@ public final class HashIndex {
         return found;
     }
 
+    /** Adds an entry, even if another has its hash. */
     public void add(int hash, long value) {
         long entry = entry(hash, value);
         int tag = tag(hash);

@@ -11,18 +11,22 @@ public final class LittleEndian {
 
     private LittleEndian() {}
 
+    /** Reads eight bytes. */
     public static long getLong(byte[] array, int at) {
         return (long) LONGS.get(array, at);
     }
 
+    /** Writes eight bytes. */
     public static void putLong(byte[] array, int at, long value) {
         LONGS.set(array, at, value);
     }
 
+    /** Reads four bytes. */
     public static int getInt(byte[] array, int at) {
         return (int) INTS.get(array, at);
     }
 
+    /** Writes four bytes. */
     public static void putInt(byte[] array, int at, int value) {
         INTS.set(array, at, value);
     }

@@ -26,6 +26,7 @@ public final class PackedDeque {
     private int maxChunkCount = Integer.MAX_VALUE;
     private int maxChunkBytes = 8 * 1024;
 
+    /** Starts empty. */
     public PackedDeque() {
         this(new ChunkRing());
     }
@@ -62,6 +63,7 @@ public final class PackedDeque {
         maxChunkBytes = bytes;
     }
 
+    /** The number of elements. */
     public int size() {
         return ring.elementCount();
     }
@@ -82,6 +84,7 @@ public final class PackedDeque {
         return chunk.get(end == End.HEAD ? 0 : chunk.count() - 1);
     }
 
+    /** The element at an index, counted from the head. */
     public Bytes get(int index) {
         int number = ring.locate(Objects.checkIndex(index, size()));
         return ring.get(number).get(index - ring.indexOf(number));
@@ -159,6 +162,7 @@ public final class PackedDeque {
         }
     }
 
+    /** Replaces the element at an index. */
     public void set(int index, Bytes element) {
         splice(Objects.checkIndex(index, size()), 1, element);
     }

@@ -21,6 +21,7 @@ public final class PackedIntegers extends ByteRun implements BytesSet {
         super(view);
     }
 
+    /** A new set with no members. */
     public static PackedIntegers empty() {
         return view(NO_ENTRIES);
     }

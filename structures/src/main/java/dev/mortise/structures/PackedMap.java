@@ -17,6 +17,7 @@ public final class PackedMap extends ByteRun implements BytesMap {
         super(view);
     }
 
+    /** A new map with no entries. */
     public static PackedMap empty() {
         return view(NO_ENTRIES);
     }

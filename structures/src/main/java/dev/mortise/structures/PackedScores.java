@@ -28,6 +28,7 @@ public final class PackedScores implements ScoredMembers {
         this.writable = writable;
     }
 
+    /** A new set with no members. */
     public static PackedScores empty() {
         return view(NO_ENTRIES);
     }

@@ -24,6 +24,9 @@ public final class PageTable {
     private @Nullable FreeNumber free;
     private long pageBytes;
 
+    /** Starts without pages. */
+    public PageTable() {}
+
     /** A page to look at. */
     public byte[] get(int number) {
         return chunks[number >>> CHUNK_BITS][number & (CHUNK_SIZE - 1)];
@@ -68,6 +71,7 @@ public final class PageTable {
         pageBytes += footprint(page) - footprint(swap(number, page));
     }
 
+    /** Drops a page. */
     public void remove(int number) {
         pageBytes -= footprint(swap(number, null));
         free = new FreeNumber(number, free);
@@ -101,6 +105,7 @@ public final class PageTable {
         return copy;
     }
 
+    /** The bytes that it takes. */
     public long memory() {
         return pageBytes + chunks.length * 12L + (1L + (limit >>> CHUNK_BITS)) * 4 * CHUNK_SIZE;
     }

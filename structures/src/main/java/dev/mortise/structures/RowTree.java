@@ -36,14 +36,17 @@ public final class RowTree {
             this.index = index;
         }
 
+        /** The half of the key that counts first. */
         public long high() {
             return leaf.high(index);
         }
 
+        /** The other half of the key. */
         public long low() {
             return leaf.low(index);
         }
 
+        /** The number in a column. */
         public long get(int column) {
             return leaf.cells[cell(column)];
         }
@@ -64,6 +67,7 @@ public final class RowTree {
         }
     }
 
+    /** Starts empty, for rows with this many columns. */
     public RowTree(int columns) {
         root = RowNode.emptyLeaf(owner, columns);
         nodeBytes = root.memory();
@@ -76,23 +80,28 @@ public final class RowTree {
         nodeBytes = source.nodeBytes;
     }
 
+    /** An independent tree, which shares its nodes until either side writes. */
     public RowTree copy() {
         owner = new Object();
         return new RowTree(this);
     }
 
+    /** The number of rows. */
     public long size() {
         return size;
     }
 
+    /** The number of the tree's nodes. */
     public int nodeCount() {
         return nodeCount;
     }
 
+    /** The bytes that it takes. */
     public long memory() {
         return OVERHEAD + nodeBytes;
     }
 
+    /** The row with this key, or null. */
     public @Nullable Row find(long high, long low) {
         RowNode node = root;
         while (!node.isLeaf()) {

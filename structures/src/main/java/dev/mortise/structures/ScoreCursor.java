@@ -19,10 +19,12 @@ public final class ScoreCursor {
         this.rank = rank;
     }
 
+    /** How many members come before this one. */
     public int rank() {
         return rank;
     }
 
+    /** The member's score. */
     public double score() {
         return run.scoreAt(index);
     }

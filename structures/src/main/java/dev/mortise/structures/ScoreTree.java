@@ -32,6 +32,7 @@ public final class ScoreTree implements ScoredMembers {
     /** Of the branches and the members in their bounds. */
     private long branchMemory = ScoreBranch.MEMORY;
 
+    /** Starts empty. */
     public ScoreTree() {
         leaves = new ScoreLeaves();
         root = new ScoreBranch(owner, 1);

@@ -13,11 +13,13 @@ public sealed interface ScoredMembers permits PackedScores, ScoreTree {
     /** What {@link #rank} returns for an absent member. */
     int ABSENT = -1;
 
+    /** The number of members. */
     int size();
 
     /** Returns NaN for an absent member. */
     double score(Bytes member);
 
+    /** How many members come before one, or a negative number if it is absent. */
     int rank(Bytes member);
 
     /** Counts the entries that come before this one, which need not exist. */

@@ -19,10 +19,12 @@ public final class SeededHash {
 
     private SeededHash() {}
 
+    /** The hash of all the bytes. */
     public static int of(Bytes bytes) {
         return of(bytes.array(), bytes.offset(), bytes.length());
     }
 
+    /** The hash of part of an array. */
     public static int of(byte[] array, int offset, int length) {
         int end = offset + length;
         long state = START;

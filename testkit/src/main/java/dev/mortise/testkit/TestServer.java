@@ -56,7 +56,8 @@ public final class TestServer implements Client {
         }
         try {
             directives.addAll(DirectiveParser.parseText(String.join("\n", settings), "the test's settings"));
-            start();
+            server = open();
+            client = server.newClient();
         } catch (RuntimeException e) {
             deleteDirectory();
             throw e;
@@ -66,8 +67,7 @@ public final class TestServer implements Client {
         }
     }
 
-    /**
-     * Starts a server, which the caller must close.
+    /** Starts a server, which the caller must close.
      *
      * @param module makes the module anew for each start
      * @param settings lines of a config file
@@ -81,13 +81,18 @@ public final class TestServer implements Client {
     }
 
     private void start() {
+        server = open();
+        client = server.newClient();
+    }
+
+    private Server open() {
         List<ModuleSource> sources = modules.get().stream()
                 .<ModuleSource>map(module -> new ModuleObject(module, List.of()))
                 .toList();
-        server = Server.embedded(new Configuration(directives), sources, () -> now);
-        server.serve();
-        server.engine().catchUpWithClock();
-        client = server.newClient();
+        Server opened = Server.embedded(new Configuration(directives), sources, () -> now);
+        opened.serve();
+        opened.engine().catchUpWithClock();
+        return opened;
     }
 
     /** Stops cleanly and starts again, or throws {@link StartupException}. */

@@ -20,7 +20,7 @@ public class EmbeddedBenchmark extends Microbenchmark {
     private final Mortise db = Mortise.builder().start();
     private final Bytes[] keys =
             IntStream.range(0, KEYS).mapToObj(Microbenchmark::key).toArray(Bytes[]::new);
-    private final Bytes value = text(16);
+    private final Bytes value = key(0);
     private final Map<Bytes, Bytes> map = new ConcurrentHashMap<>();
 
     @Setup

@@ -9,6 +9,7 @@ import dev.mortise.engine.keyspace.TypeTable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ public final class Catalog {
     private final Consumer<Settings.Value<?>> configurer;
     private volatile CommandTable commands = new CommandTable();
     private volatile List<LoadedModule> modules = List.of();
-    private volatile int edition;
+    private final AtomicInteger edition = new AtomicInteger();
     private boolean hasListeners;
 
     /** The configurer gives each setting its first value, as soon as it is declared. */
@@ -42,7 +43,7 @@ public final class Catalog {
 
     /** Changes whenever a command that was found earlier may be out of date. Read it before {@link #commands}. */
     public int edition() {
-        return edition;
+        return edition.get();
     }
 
     public Settings settings() {
@@ -131,7 +132,7 @@ public final class Catalog {
         modules = List.copyOf(next);
         hasListeners = next.stream().anyMatch(module -> !module.subscriptions.isEmpty());
         commands = table;
-        edition = edition + 1;
+        edition.incrementAndGet();
     }
 
     /** Call it once no key has a type that the installed modules lack. */

@@ -20,9 +20,9 @@ record Car(
         long signature = 0;
         for (Map.Entry<Bytes, Bytes> attribute : attributes.entrySet()) {
             signature |= 1L
-                    << ((31 * attribute.getKey().hashCode()
+                    << (((31 * attribute.getKey().hashCode()
                                             + attribute.getValue().hashCode())
-                                    * 0x9E3779B9
+                                    * 0x9E3779B9)
                             >>> 26);
         }
         return signature;

@@ -258,7 +258,7 @@ class UpgradeTest {
                         .lines()
                         .filter(line -> line.contains("modules.ModuleFile$"))
                         .filter(line -> !line.contains("Lambda"))
-                        .map(line -> line.strip().split(" +")[1])
+                        .map(line -> line.strip().split(" +", -1)[1])
                         .toList());
         server.restart();
         assertTrue(counts.getFirst() > 100);
