@@ -107,16 +107,6 @@ class RecoveryTest extends OnDisk {
     }
 
     @Test
-    void aLogWithTheCommandsOfAMissingModuleStopsTheStart() {
-        run("C.ADD k 1");
-        assertContains(
-                "\"C.ADD\" on \"k\" is unknown",
-                assertThrows(StartupException.class, Mortise.builder().directory(directory)::start)
-                        .getMessage());
-        assertEquals(1L, run("C.GET k"));
-    }
-
-    @Test
     void keysBeyondTheConfiguredDatabasesStopTheStart() throws IOException {
         run("SELECT 9", "SET a 1");
         assertRefusedUntouched("DB index is out of range", "databases", "4");

@@ -68,7 +68,7 @@ public final class Caller {
             session.checkEngineOpen();
         }
         replies.clear();
-        call.keys().refreshTime();
+        call.keys().time.refresh();
     }
 
     private Outcome finish(boolean logged) {

@@ -161,7 +161,7 @@ public final class EngineCall implements Call {
     /** Gives the action a call whose commands add their replies to this one's, see one time, and are logged as one. */
     void runAsUnit(Consumer<EngineCall> action) {
         EngineCall inner = new EngineCall(engine, session, transaction, new BatchKeys(), out, Mode.UNIT);
-        inner.keys.freezeTime(keys.now());
+        inner.keys.time.freeze(keys.now());
         beginUnit();
         action.accept(inner);
     }
@@ -293,12 +293,16 @@ public final class EngineCall implements Call {
 
     @Override
     public <T> T state(DataType<T> type) {
-        return keys.state(type);
+        T state = engine.states().get(type, false);
+        return state == null ? keys.newTemporary(type) : state;
     }
 
     @Override
     public <T> T changeState(DataType<T> type) {
-        return keys.changeState(type);
+        keys.checkWritable();
+        T state = requireNonNull(engine.states().get(type, true));
+        effects.stateChanged(type);
+        return state;
     }
 
     @Override

@@ -51,11 +51,7 @@ public final class KeyAccess implements Keys {
     private byte[] requestArray = {};
     private boolean writable;
 
-    /** Always recent enough for the LRU clock, and read again only by a command that needs the time. */
-    private long time;
-
-    private boolean timeIsFrozen;
-    private boolean timeStaysFrozen;
+    final CommandTime time;
 
     KeyAccess(
             Engine engine,
@@ -71,11 +67,7 @@ public final class KeyAccess implements Keys {
         this.batchKeys = batchKeys;
         this.effects = effects;
         this.replaying = replaying;
-        refreshTime();
-    }
-
-    void refreshTime() {
-        time = engine.recentMillis();
+        this.time = new CommandTime(engine);
     }
 
     void forgetRequest() {
@@ -91,21 +83,15 @@ public final class KeyAccess implements Keys {
             requestArray = request.array();
         }
         writable = mayWrite;
-        timeIsFrozen = timeStaysFrozen;
+        time.startCommand();
         if (!lent.isEmpty()) {
             lent.clear();
         }
     }
 
-    /** Makes every later command see this time. */
-    void freezeTime(long now) {
-        time = now;
-        timeStaysFrozen = true;
-    }
-
     void nestIn(KeyAccess invoker) {
         outer = invoker;
-        freezeTime(invoker.now());
+        time.freeze(invoker.now());
     }
 
     int depth() {
@@ -132,11 +118,7 @@ public final class KeyAccess implements Keys {
 
     /** The time that this command sees. Unlike {@link Call#now}, it does not affect how the command is logged. */
     public long now() {
-        if (!timeIsFrozen) {
-            time = engine.clock().millis();
-            timeIsFrozen = true;
-        }
-        return time;
+        return time.now();
     }
 
     @Override
@@ -147,7 +129,7 @@ public final class KeyAccess implements Keys {
     @Override
     public <T> T readOrNew(Bytes key, DataType<T> type) {
         T value = read(key, type);
-        return value == null ? temporaries.add(type, type.create()) : value;
+        return value == null ? newTemporary(type) : value;
     }
 
     @Override
@@ -158,7 +140,7 @@ public final class KeyAccess implements Keys {
     private <T> @Nullable T read(Bytes key, DataType<T> type, boolean strict) {
         OpenValue<?> opened = open.get(key);
         if (opened != null) {
-            return strict ? valueOf(opened, type) : opened.valueIf(type);
+            return strict ? opened.valueAs(type) : opened.valueIf(type);
         }
         RedisObject object = lookUp(key);
         if (object == null || (!strict && !hasType(object, type))) {
@@ -179,7 +161,7 @@ public final class KeyAccess implements Keys {
     }
 
     private <T> T use(RedisObject object, DataType<T> type) {
-        object.touch(time);
+        object.touch(time.recent());
         if (writable && !object.isInline()) {
             lent.add(requireNonNull(database().shared(object)));
         }
@@ -242,7 +224,7 @@ public final class KeyAccess implements Keys {
         checkWritable();
         OpenValue<?> opened = open.get(key);
         if (opened != null) {
-            return valueOf(opened, type);
+            return opened.valueAs(type);
         }
         int hash = hash(key);
         RedisObject object = find(key, hash);
@@ -250,7 +232,7 @@ public final class KeyAccess implements Keys {
             return null;
         }
         OpenValue<T> value = object == null
-                ? new OpenValue<>(key, hash, type, temporaries.add(type, type.create()), null, null)
+                ? new OpenValue<>(key, hash, type, newTemporary(type), null, null)
                 : openExisting(key, hash, type, object);
         open.add(value);
         return value.value;
@@ -258,7 +240,7 @@ public final class KeyAccess implements Keys {
 
     private <T> OpenValue<T> openExisting(Bytes key, int hash, DataType<T> type, RedisObject object) {
         checkType(object, type);
-        object.touch(time);
+        object.touch(time.recent());
         Database database = database();
         T value = database.value(object, type, true);
         SharedValue shared = database.shared(object);
@@ -298,16 +280,8 @@ public final class KeyAccess implements Keys {
         return contents;
     }
 
-    <T> T state(DataType<T> type) {
-        T state = engine.states().get(type, false);
-        return state == null ? temporaries.add(type, type.create()) : state;
-    }
-
-    <T> T changeState(DataType<T> type) {
-        checkWritable();
-        T state = requireNonNull(engine.states().get(type, true));
-        effects.stateChanged(type);
-        return state;
+    <T> T newTemporary(DataType<T> type) {
+        return temporaries.add(type, type.create());
     }
 
     void freeTemporaries() {
@@ -330,7 +304,7 @@ public final class KeyAccess implements Keys {
         RedisObject old = find(number, key, hash);
         long oldDeadline = old == null ? NO_KEY : old.deadline();
         events.replacing(number, key, old, contents.typeTag());
-        keyspace.database(number).store(old, key, hash, contents, deadline, time);
+        keyspace.database(number).store(old, key, hash, contents, deadline, time.recent());
         effects.keyChanged(number, key);
         return oldDeadline;
     }
@@ -388,7 +362,7 @@ public final class KeyAccess implements Keys {
         if (opened != null) {
             opened.deadline = deadline;
         } else if (object != null) {
-            database().store(object, key, hash(key), database().contents(object), deadline, time);
+            database().store(object, key, hash(key), database().contents(object), deadline, time.recent());
             effects.keyChanged(session.database(), key);
         }
         if (opened != null || object != null) {
@@ -431,7 +405,7 @@ public final class KeyAccess implements Keys {
                 events.replacing(session.database(), opened.key, null, contents.typeTag());
             }
             if (old == null || opened.shared == null || !old.describes(contents, opened.deadline)) {
-                database.store(old, opened.key, opened.hash, contents, opened.deadline, time);
+                database.store(old, opened.key, opened.hash, contents, opened.deadline, time.recent());
             }
         } else if (old != null) {
             database.remove(old, opened.hash);
@@ -504,15 +478,7 @@ public final class KeyAccess implements Keys {
         }
     }
 
-    private static <T> T valueOf(OpenValue<?> opened, DataType<T> type) {
-        T value = opened.valueIf(type);
-        if (value == null) {
-            throw CommandException.wrongType();
-        }
-        return value;
-    }
-
-    private void checkWritable() {
+    void checkWritable() {
         if (!writable) {
             throw new IllegalStateException("only a command declared with Registry.write may change data");
         }

@@ -1,6 +1,7 @@
 package dev.mortise.engine;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.CommandException;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Keys;
 import dev.mortise.engine.keyspace.RedisObject;
@@ -45,5 +46,13 @@ final class OpenValue<T> {
     @SuppressWarnings("unchecked")
     <U> @Nullable U valueIf(DataType<U> wanted) {
         return type.equals(wanted) ? (U) value : null;
+    }
+
+    <U> U valueAs(DataType<U> wanted) {
+        U found = valueIf(wanted);
+        if (found == null) {
+            throw CommandException.wrongType();
+        }
+        return found;
     }
 }

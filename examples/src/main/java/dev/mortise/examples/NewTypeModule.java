@@ -1,6 +1,5 @@
 package dev.mortise.examples;
 
-import dev.mortise.api.Call;
 import dev.mortise.api.DataType;
 import dev.mortise.api.IndexRange;
 import dev.mortise.api.RedisModule;
@@ -8,7 +7,6 @@ import dev.mortise.api.Registry;
 import dev.mortise.api.ValueReader;
 import dev.mortise.api.ValueWriter;
 import java.nio.LongBuffer;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -17,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** NewType: a singly linked list of longs. A node holds several, as the garbage collector charges by the object. */
 public final class NewTypeModule implements RedisModule {
-    private static final int SLOTS = 32;
-
     record Node(LongBuffer values, @Nullable Node next) {}
 
     static final class NewType {
@@ -26,16 +22,15 @@ public final class NewTypeModule implements RedisModule {
         private long length;
 
         void push(long value) {
-            if (head == null || length % SLOTS == 0) {
-                head = new Node(LongBuffer.allocate(SLOTS), head);
-            }
-            head.values.put(SLOTS - 1 - (int) (length++ % SLOTS), value);
+            if (head == null || !head.values.hasRemaining()) head = new Node(LongBuffer.allocate(32), head);
+            head.values.put(value);
+            length++;
         }
 
         LongStream values() {
             return Stream.iterate(head, Objects::nonNull, Node::next)
-                    .flatMapToLong(node -> LongStream.of(node.values.array()))
-                    .skip(Math.floorMod(-length, SLOTS));
+                    .flatMapToLong(node -> IntStream.iterate(node.values.position() - 1, i -> i >= 0, i -> i - 1)
+                            .mapToLong(node.values::get));
         }
     }
 
@@ -49,22 +44,18 @@ public final class NewTypeModule implements RedisModule {
         registry.type(TYPE);
         registry.write("NTINSERT").key("key").integers("value").run(call -> {
             NewType list = call.keys().writeOrCreate(call.args().next(), TYPE);
-            while (call.args().hasNext()) {
-                list.push(call.args().nextLong());
-            }
+            for (long value : call.args().remainingLongs()) list.push(value);
             call.reply().integer(list.length);
         });
-        registry.read("NTRANGE").key("key").integer("start").integer("stop").run(NewTypeModule::range);
+        registry.read("NTRANGE").key("key").integer("start").integer("stop").run(call -> {
+            NewType list = call.keys().readOrNew(call.args().next(), TYPE);
+            IndexRange range = IndexRange.of(call.args().nextLong(), call.args().nextLong(), list.length);
+            call.reply().array(range.count());
+            list.values().skip(range.start()).limit(range.count()).forEach(call.reply()::integer);
+        });
         registry.read("NTLEN").key("key").run(call -> {
             call.reply().integer(call.keys().readOrNew(call.args().next(), TYPE).length);
         });
-    }
-
-    private static void range(Call call) {
-        NewType list = call.keys().readOrNew(call.args().next(), TYPE);
-        IndexRange range = IndexRange.of(call.args().nextLong(), call.args().nextLong(), list.length);
-        call.reply().array(range.count());
-        list.values().skip(range.start()).limit(range.count()).forEach(call.reply()::integer);
     }
 
     private static void save(NewType list, ValueWriter out) {
@@ -73,10 +64,10 @@ public final class NewTypeModule implements RedisModule {
     }
 
     private static NewType load(ValueReader in) {
-        long[] values = new long[in.readCount()];
-        Arrays.setAll(values, i -> in.readSigned());
+        long[] values =
+                LongStream.range(0, in.readCount()).map(i -> in.readSigned()).toArray();
         NewType list = new NewType();
-        IntStream.rangeClosed(1, values.length).forEach(fromEnd -> list.push(values[values.length - fromEnd]));
+        for (int i = values.length - 1; i >= 0; i--) list.push(values[i]);
         return list;
     }
 }

@@ -101,7 +101,7 @@ class RdbFileTest {
             REDIS0080 |                       | REDIS0080 is not supported
             VALKEY009 |                       | VALKEY009 is not supported
             REDIS0011 | f5 00                 | a function library
-            REDIS0011 | f7 810400000000000000 | the module 'BAAAAAAAA'
+            REDIS0011 | f7 8104000000000000000203 | the module 'BAAAAAAAA'
             REDIS0013 | f3 00                 | key metadata
             REDIS0009 | fe 80ffffffff         | no database 4294967295
             REDIS0009 | fe00 63 016b          | at offset 11, key "k": no loaded type reads RDB type 99

@@ -123,8 +123,9 @@ class ValueCodecTest {
     }
 
     @Test
-    void moduleValueNeedsItsTypeInAVersionAtLeastAsNew() {
-        assertMalformed("'reading-1' is not loaded", () -> new ValueCodec(List.of()).restore(PAYLOAD));
+    void moduleValueStaysOpaqueOrNeedsAVersionAtLeastAsNew() {
+        assertEquals(
+                PAYLOAD, Bytes.wrap(ValueCodec.dump(new ValueCodec(List.of()).restore(PAYLOAD), RdbDialect.REDIS)));
         assertMalformed("saved by version 3", () -> restoreWith(readingType(), 2, Reading::load));
         assertEquals(READING, restoreWith(readingType(), DataType.MAX_VERSION, in -> {
             assertEquals(3, in.version());

@@ -50,7 +50,8 @@ final class Transcript {
             case Set<?> set ->
                 set.stream().map(Transcript::printReply).sorted().collect(Collectors.joining(", ", "{", "}"));
             case List<?> list -> list.stream().map(Transcript::printReply).collect(Collectors.joining(", ", "[", "]"));
-            case CommandException error -> "(error) " + error.getMessage();
+            case CommandException error ->
+                "(error) " + error.getMessage().split(" ", 2)[0]; // The rest may name the key.
             default -> reply.toString();
         };
     }

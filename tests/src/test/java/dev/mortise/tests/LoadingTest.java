@@ -28,6 +28,9 @@ class LoadingTest {
         DataType<String> slow = DataType.of("slow-load", () -> "")
                 .memory(value -> 0)
                 .codec(0, (value, out) -> {}, in -> {
+                    if (Thread.currentThread().getName().equals("mortise-files")) {
+                        return ""; // A save is checking what it wrote.
+                    }
                     mayLoad.acquireUninterruptibly();
                     return "";
                 });

@@ -112,11 +112,6 @@ class StartFailureTest {
         assertRefuses(start("--port", port), "port " + port, "in use");
     }
 
-    @Test
-    void refusesDataWhoseModuleIsNotLoaded() {
-        assertRefuses(List.of("--dir", directory, "--port", Sandbox.freePort()), ".base.rdb", "newtype-1");
-    }
-
     @ParameterizedTest
     @CsvSource({".base.rdb, in the base", ".incr.aof, in the increment", ".manifest, seq"})
     void refusesADamagedLog(String ending, String text) throws IOException {

@@ -113,22 +113,20 @@ class ToolsTest {
     }
 
     @Test
-    void repairLeavesAloneARunningServerAForeignFileAndTheDataOfAMissingModule() {
+    void repairLeavesAloneARunningServerAForeignFileAndTheCommandsOfAMissingModule() throws IOException {
+        Path crashed = sandbox.directory();
         try (Mortise db = start()) {
             db.call("SET", "k", 1);
             db.call("NTINSERT", "numbers", 1);
             db.call("SAVE");
             assertHas(tool(1, "check", "--repair", directory), "is in use");
+            Directories.copy(directory, crashed);
         }
-        Map<String, String> before = Directories.contents(directory);
+        Map<String, String> before = Directories.contents(crashed);
+        assertHas(tool(1, "check", "--repair", crashed), "no such module is loaded", "\"NTINSERT\"");
+        assertEquals(before, Directories.contents(crashed));
         assertHas(
-                tool(1, "check", "--repair", directory),
-                "\"NTINSERT\" on \"numbers\" is unknown",
-                "'newtype-1' is not loaded");
-        assertEquals(before, Directories.contents(directory));
-        assertHas(
-                tool(0, "check", directory, "--loadmodule", Repository.EXAMPLES_JAR),
-                "dump.rdb is intact, with 2 keys");
+                tool(0, "check", crashed, "--loadmodule", Repository.EXAMPLES_JAR), "dump.rdb is intact, with 2 keys");
         assertHas(tool(1, "check", "--repair", sandbox.file("notes.txt", "hello")), "at offset 0", "not an RDB file");
     }
 

@@ -119,9 +119,11 @@ class BuiltInContractTest {
 
     @Nested
     class Streams extends Unordered {
+        // Each producer and consumer is new, as a repeated request and an idle poll move statistics without being
+        // logged.
         Streams() {
             super(
-                    "XADD K * f W, XADD K MAXLEN 25 * W N, XADD K IDMP T T * f W, XGROUP CREATE K g 0 MKSTREAM, XREADGROUP GROUP g N COUNT 2 STREAMS K >, XAUTOCLAIM K g N 500 0 COUNT 1",
+                    "XADD K * f W, XADD K MAXLEN 25 * W N, XADD K IDMP T T * f W, XGROUP CREATE K g 0 MKSTREAM, XREADGROUP GROUP g T COUNT 2 STREAMS K >, XAUTOCLAIM K g T 500 0 COUNT 1",
                     "XRANGE K - +, XINFO GROUPS K, XPENDING K g - + 1000");
         }
     }
