@@ -80,6 +80,9 @@
                     <exclude>META-INF/**</exclude>
                     <exclude>dev/mortise/server/tools/**</exclude>
                     <exclude>dev/mortise/server/Rehearsal.class</exclude>
+                    <exclude>dev/mortise/server/ProcessServices*.class</exclude>
+                    <exclude>dev/mortise/server/Metrics.class</exclude>
+                    <exclude>dev/mortise/server/HeapTrimmer.class</exclude>
                     <exclude>dev/mortise/server/Main.class</exclude>
                     <exclude>dev/mortise/server/Main$*.class</exclude>
                   </excludes>

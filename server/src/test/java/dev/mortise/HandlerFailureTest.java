@@ -54,7 +54,7 @@ class HandlerFailureTest extends OnDisk {
     @Test
     void aShortReplyBecomesAnError() {
         try (Mortise db = start()) {
-            assertContains("fewer than it announced", error(db, "C.SHORT"));
+            assertContains("the handler wrote ", error(db, "C.SHORT"));
         }
     }
 

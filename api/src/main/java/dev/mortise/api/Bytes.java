@@ -177,7 +177,12 @@ public final class Bytes implements Comparable<Bytes> {
 
     /** The start of the bytes in quotes, with escapes for all but printable ASCII: safe to put in a message. */
     public String quoted() {
-        int shown = Math.min(length, 100);
+        return quoted(100);
+    }
+
+    /** As {@link #quoted()}, for up to this many bytes. */
+    public String quoted(int limit) {
+        int shown = Math.min(length, limit);
         StringBuilder text = new StringBuilder("\"");
         for (int i = 0; i < shown; i++) {
             byte b = get(i);

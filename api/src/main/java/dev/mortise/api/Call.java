@@ -26,8 +26,8 @@ public interface Call {
     /**
      * Runs another command at this one's moment. It cannot block, nor touch a key that this handler has open for writing.
      *
-     * <p>The writes that a handler invokes are logged as themselves, in one transaction with its own changes. Those are logged as after
-     * {@link #now}, so a {@link #logAs} must describe them alone.
+     * <p>The writes that a handler invokes are logged as themselves, in one transaction with its own changes. Those are logged by
+     * their results. After only reads they are logged as after {@link #now}.
      *
      * @param words each a {@link Bytes}, {@code byte[]}, text or number
      * @return the RESP3 reply: {@link Bytes}, a {@code String} for a status, a {@code Long}, {@code Double}, {@code Boolean},

@@ -37,6 +37,12 @@ public interface CommandBuilder {
      */
     CommandBuilder syntax(String notation);
 
+    /**
+     * Says what the command does with each of its keys, in order; the last use goes for the rest. By default a read reads them, and a write
+     * reads and changes them. Whatever is declared, a handler can read and change only what its user may.
+     */
+    CommandBuilder uses(KeyUse... uses);
+
     /** Sets the sentence that {@code COMMAND DOCS} shows. */
     CommandBuilder summary(String summary);
 

@@ -10,6 +10,8 @@ public enum CommandFlag {
     SHRINKS,
     /** Controls the server. */
     ADMIN,
+    /** Can harm a server or show much of it, so that the ACL rule {@code -@dangerous} forbids it. {@link #ADMIN} implies this. */
+    DANGEROUS,
     /** May make its client wait: see {@link Call#block}. */
     BLOCKING,
     /** Touches no data, and so runs while the data is loading. */

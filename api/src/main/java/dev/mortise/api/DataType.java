@@ -48,6 +48,7 @@ public final class DataType<T> {
     private final ToLongFunction<T> memory;
     private final @Nullable UnaryOperator<T> copier;
     private final @Nullable Consumer<T> finalizer;
+    private final boolean freesOnAnyThread;
     private final Predicate<T> emptiness;
     private final @Nullable BiConsumer<T, SettingValues> reshaper;
     private final @Nullable Rewriter<T> rewriter;
@@ -72,6 +73,7 @@ public final class DataType<T> {
         this.memory = builder.requiredMemory();
         this.copier = builder.copier;
         this.finalizer = builder.finalizer;
+        this.freesOnAnyThread = builder.freesOnAnyThread;
         this.emptiness = builder.emptiness;
         this.reshaper = builder.reshaper;
         this.rewriter = builder.rewriter;
@@ -182,6 +184,11 @@ public final class DataType<T> {
         return finalizer != null;
     }
 
+    /** Whether {@link Builder#freeOnAnyThread} was called. */
+    public boolean freesOnAnyThread() {
+        return freesOnAnyThread;
+    }
+
     /** Runs the free hook, if there is one. */
     public void free(T value) {
         if (finalizer != null) {
@@ -217,6 +224,7 @@ public final class DataType<T> {
         private @Nullable ToLongFunction<T> memory;
         private @Nullable UnaryOperator<T> copier;
         private @Nullable Consumer<T> finalizer;
+        private boolean freesOnAnyThread;
         private Predicate<T> emptiness = value -> false;
         private @Nullable BiConsumer<T, SettingValues> reshaper;
         private @Nullable Rewriter<T> rewriter;
@@ -284,6 +292,12 @@ public final class DataType<T> {
         public Builder<T> free(Consumer<T> finalizer) {
             this.finalizer = finalizer;
             return this;
+        }
+
+        /** As {@link #free}, for a hook that needs no lock. For a large value it then runs in the background, and no client waits for it. */
+        public Builder<T> freeOnAnyThread(Consumer<T> finalizer) {
+            freesOnAnyThread = true;
+            return free(finalizer);
         }
 
         /** Deletes a key when a write leaves its value like this, as Redis does with an empty list. */

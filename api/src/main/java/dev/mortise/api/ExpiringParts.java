@@ -16,6 +16,6 @@ public interface ExpiringParts<T> {
     /** Removes the parts whose deadline is before {@code now}, and emits commands that would do the same. */
     void expire(Bytes key, T value, long now, Rewriter.Commands log);
 
-    /** The name of the keyspace event that follows; empty for none. */
+    /** The name of the keyspace event that follows; empty if no client need know, not even one that watches the key. */
     String event();
 }

@@ -31,6 +31,10 @@ final class ActiveExpiry {
 
     /** Returns whether another sweep is worthwhile. */
     boolean sweep(long maxNanos) {
+        if (engine.holds().pausesWrites()) {
+            return false;
+        }
+        long start = System.nanoTime();
         boolean ownsUnit = engine.catalog().hasListeners() && engine.journal().beginTransaction();
         try {
             return sweepZones(maxNanos);
@@ -39,8 +43,8 @@ final class ActiveExpiry {
             if (ownsUnit) {
                 engine.journal().endTransaction();
             }
-            engine.keyspace().ledger().freeUnreferenced();
-            engine.waiters().serve();
+            engine.afterBackgroundChanges();
+            engine.insight().latency().add("expire-cycle", System.nanoTime() - start);
         }
     }
 

@@ -3,9 +3,11 @@ package dev.mortise.engine;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.spi.Request;
+import dev.mortise.engine.access.Selector;
 import dev.mortise.engine.catalog.Command;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a client's command runs now, is queued or is refused. */
 final class Admission {
@@ -43,12 +45,32 @@ final class Admission {
             transaction.add(request);
             return false;
         } catch (CommandException refusal) {
-            if (command.endsTransaction()) {
-                transaction.discard();
-                throw Transaction.aborted(refusal);
-            }
-            transaction.refuse();
-            throw refusal;
+            throw refuse(transaction, command, refusal);
         }
+    }
+
+    /** Throws unless the user may run the request. Returns what bounds the keys that its handler reaches, if anything does. */
+    static @Nullable Selector authorize(Session session, Transaction transaction, Command command, Request request) {
+        try {
+            command.checkArity(request);
+            return session.engine()
+                    .acl()
+                    .authorize(
+                            session,
+                            command,
+                            request,
+                            transaction.isOpen() || session.engine().journal().isInTransaction());
+        } catch (CommandException refusal) {
+            throw refuse(transaction, command, refusal);
+        }
+    }
+
+    private static CommandException refuse(Transaction transaction, Command command, CommandException refusal) {
+        if (command.endsTransaction()) {
+            transaction.discard();
+            return Transaction.aborted(refusal);
+        }
+        transaction.refuse();
+        return refusal;
     }
 }

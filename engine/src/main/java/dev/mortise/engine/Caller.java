@@ -52,7 +52,11 @@ public final class Caller {
     public Outcome execute(Task task, boolean writes) {
         enter();
         try {
-            return finish(call.runTask(writes, task));
+            CompletableFuture<LateReply> hold = writes
+                    ? engine.holds().awaitedBy(EngineCall.WRITING_TASK, new Transaction(session), replies)
+                    : null;
+            held = hold != null;
+            return held ? new Outcome(0, null, hold, false) : finish(call.runTask(writes, task));
         } finally {
             engine.lock().unlock();
         }
@@ -63,9 +67,10 @@ public final class Caller {
             throw new IllegalStateException("a handler cannot be a client of its own engine; use Call.invoke");
         }
         engine.lock().lock();
-        if (engine.isClosed()) {
+        if (engine.isClosed() || session.isClosed()) {
             engine.lock().unlock();
             session.checkEngineOpen();
+            throw new IllegalStateException("this client is closed");
         }
         replies.clear();
         call.keys().time.refresh();

@@ -1,42 +1,66 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.clients.Profile;
+import dev.mortise.engine.insight.Insight;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Counts and times the commands of one hold of the lock.
  *
- * <p>Reading the clock costs a tenth of a fast command, so a stretch of the same command is timed as a whole. As in Redis,
- * a command is counted once it is over: {@code INFO} does not see itself, and {@code CONFIG RESETSTAT} leaves itself.
+ * <p>Reading the clock costs a tenth of a fast command, so a stretch of the same quick command is timed as a whole, and if it is slow
+ * its last request is the one that is logged. As in Redis, a command is counted once it is over: {@code INFO} does not see itself, and
+ * {@code CONFIG RESETSTAT} leaves itself.
  */
 final class CommandMeter {
+    /** Below this, the slow log is after single quick commands. */
+    private static final long MIN_THRESHOLD_FOR_STRETCHES = 1_000_000;
+
     private final Statistics statistics;
+    private final Insight insight;
+    private final Profile client;
     private @Nullable Command current;
+    private @Nullable Request last;
     private long stretchStart;
+    private int stretchLength;
+    private boolean mayStretch;
     private int weight = 1;
     private boolean admitted;
     private boolean postponed;
     private @Nullable String error;
 
-    CommandMeter(Statistics statistics) {
-        this.statistics = statistics;
+    CommandMeter(Engine engine, Profile client) {
+        this.statistics = engine.statistics();
+        this.insight = engine.insight();
+        this.client = client;
     }
 
     /** Starts on a request, whose command is null if it is unknown. */
     void begin(@Nullable Command command) {
         admitted = postponed = false;
-        chargeTimeTo(command);
+        if (command != current || !mayStretch) {
+            startStretch(command);
+        }
     }
 
-    /** As {@link #begin}, for a command with a hold of the lock to itself. Of one that has proved quick, only samples are timed. */
+    /** As {@link #begin}, for a command with a hold of the lock to itself. Of a quick one, only samples are timed. */
     void beginAlone(@Nullable Command command) {
-        weight = command == null ? 1 : command.counters().sampleWeight();
+        weight = command != null && isQuick(command) ? command.counters().sampleWeight() : 1;
         begin(command);
     }
 
+    private boolean isQuick(Command command) {
+        return command.isQuick() && insight.slowLog().thresholdNanos() >= MIN_THRESHOLD_FOR_STRETCHES;
+    }
+
     /** From here on an error counts as a failure of the command, and no longer as a rejection. */
-    void admit() {
+    void admit(Request request) {
         admitted = true;
+        stretchLength++;
+        if (weight > 0) {
+            last = request;
+        }
     }
 
     void fail(String reply) {
@@ -64,17 +88,21 @@ final class CommandMeter {
 
     /** Ends the last stretch, before the lock is released. */
     void stop() {
-        chargeTimeTo(null);
+        startStretch(null);
     }
 
-    private void chargeTimeTo(@Nullable Command next) {
-        if (next != current) {
-            long now = weight == 0 ? stretchStart : System.nanoTime();
-            if (current != null) {
-                current.counters().addNanos(weight * (now - stretchStart));
-            }
-            current = next;
-            stretchStart = now;
+    private void startStretch(@Nullable Command next) {
+        long now = weight == 0 ? stretchStart : System.nanoTime();
+        if (current != null && last != null) {
+            long nanos = now - stretchStart;
+            current.counters().addNanos(nanos, stretchLength, weight);
+            insight.slowLog().add(client, current, last, nanos);
+            insight.latency().add(current.isFast() ? "fast-command" : "command", nanos);
+            last = null;
         }
+        current = next;
+        stretchStart = now;
+        stretchLength = 0;
+        mayStretch = next != null && isQuick(next);
     }
 }

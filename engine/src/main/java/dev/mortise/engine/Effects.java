@@ -3,6 +3,7 @@ package dev.mortise.engine;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
 import dev.mortise.api.spi.Request;
+import dev.mortise.engine.clients.Profile;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ final class Effects {
 
     private final Journal journal;
     private final KeyChanges listeners;
+    private final Profile client;
     private final List<DatabaseKey> changedKeys = new ArrayList<>();
     private final List<DataType<?>> changedStates = new ArrayList<>(0);
     private @Nullable List<Request> replacements;
@@ -20,7 +22,8 @@ final class Effects {
     private boolean resultOnly;
     private boolean failed;
 
-    Effects(Journal journal, KeyChanges listeners) {
+    Effects(Journal journal, KeyChanges listeners, Profile client) {
+        this.client = client;
         this.journal = journal;
         this.listeners = listeners;
     }
@@ -55,7 +58,7 @@ final class Effects {
             changedKeys.add(new DatabaseKey(database, key));
         }
         if (listeners.hasListeners()) {
-            listeners.changed(new DatabaseKey(database, key));
+            listeners.changed(new DatabaseKey(database, key), client);
         }
     }
 

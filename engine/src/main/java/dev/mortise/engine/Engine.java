@@ -2,8 +2,15 @@ package dev.mortise.engine;
 
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
+import dev.mortise.api.Registry;
+import dev.mortise.engine.access.Acl;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.clients.Clients;
+import dev.mortise.engine.clients.Link;
+import dev.mortise.engine.clients.Profile;
+import dev.mortise.engine.clients.Tracking;
+import dev.mortise.engine.insight.Insight;
 import dev.mortise.engine.keyspace.EngineLock;
 import dev.mortise.engine.keyspace.Keyspace;
 import dev.mortise.engine.keyspace.Snapshot;
@@ -37,6 +44,12 @@ public final class Engine {
     private final ModuleTasks tasks = new ModuleTasks(this);
     private final ModuleStates states;
     private final Holds holds = new Holds();
+    private final Clients clients = new Clients(this);
+    private final Tracking tracking;
+    private final Insight insight;
+    private final Acl acl;
+    private final Evictor evictor;
+    private final Watchdog watchdog;
     private final Lookahead lookahead;
     private final Statistics statistics;
     private final FunctionRegistry functions = new FunctionRegistry();
@@ -60,12 +73,28 @@ public final class Engine {
         this.statistics = new Statistics(catalog);
         this.states = new ModuleStates(catalog, dumper);
         this.journal = new Journal(catalog, keyspace, states, dumper);
-        this.keyChanges = new KeyChanges(keyspace, waiters);
+        Registry registry = catalog.builtIns();
+        this.tracking = new Tracking(clients, registry);
+        this.insight = new Insight(registry, clock);
+        this.acl = new Acl(this, registry);
+        this.evictor = new Evictor(this, keyspace, registry);
+        this.watchdog = new Watchdog(lock, registry);
+        this.keyChanges = new KeyChanges(keyspace, waiters, tracking);
         this.keyspaceEvents = new KeyspaceEvents(catalog, channels, tasks::add);
     }
 
+    /** For a client in the same process, which needs no password. */
     public Session openSession() {
         return new Session(this, lastSessionId.incrementAndGet());
+    }
+
+    public Session openSession(Link link) {
+        Session session = new Session(this, lastSessionId.incrementAndGet(), new Profile(link, clock.millis()));
+        lock.run(() -> {
+            session.profile().setUser(acl.firstUser());
+            clients.add(session);
+        });
+        return session;
     }
 
     /** Speeds up batches that are about to run, of any sessions, by finding all their keys together. */
@@ -86,6 +115,24 @@ public final class Engine {
     public void expireKeys() {
         recentMillis = clock.millis();
         activeExpiry.run();
+    }
+
+    /** Evicts what is too much, as after {@code maxmemory} has been lowered, and frees large values. Call it as often. */
+    public void releaseMemory() {
+        evictor.runInBackground();
+        keyspace.ledger().freeBacklog();
+    }
+
+    /** Reports a handler that runs long. Call it as often, on a thread that never waits for the lock. */
+    public void watch() {
+        watchdog.check();
+    }
+
+    /** Does for changes that no command has made what the end of a command would. */
+    void afterBackgroundChanges() {
+        tasks.deliverEvents();
+        keyspace.ledger().freeUnreferenced();
+        waiters.serve();
     }
 
     /** Runs the modules' timers that are due. Call it as often. */
@@ -127,6 +174,7 @@ public final class Engine {
     public void refuseCommands() {
         lock.run(() -> {
             closed = true;
+            holds.unpause();
             lock.wakeAll();
         });
         waiters.close();
@@ -150,6 +198,7 @@ public final class Engine {
             journal.checkWritable();
         }
         if (command.grows()) {
+            evictor.makeRoom();
             keyspace.ledger().checkRoom();
         }
     }
@@ -160,8 +209,13 @@ public final class Engine {
         lock.run(() -> {
             keyspace.flushAll();
             states.clear();
+            if (!catalog.modules().isEmpty()) { // A thread that has called may keep the engine reachable for a while.
+                catalog.install(List.of());
+                catalog.dropOtherTypes();
+            }
             keyspace.ledger().freeUnreferenced();
         });
+        keyspace.ledger().freeBacklog();
     }
 
     boolean isClosed() {
@@ -203,6 +257,22 @@ public final class Engine {
 
     public FunctionRegistry functions() {
         return functions;
+    }
+
+    public Clients clients() {
+        return clients;
+    }
+
+    public Tracking tracking() {
+        return tracking;
+    }
+
+    public Insight insight() {
+        return insight;
+    }
+
+    public Acl acl() {
+        return acl;
     }
 
     public ModuleStates states() {

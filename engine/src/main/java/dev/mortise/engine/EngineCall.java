@@ -37,7 +37,7 @@ public final class EngineCall implements Call {
             "MISCONF The command left a value that cannot be logged; see the server's log";
 
     private static final Command READING_TASK = Command.ofTasks(CommandFlag.READONLY);
-    private static final Command WRITING_TASK = Command.ofTasks(CommandFlag.WRITE);
+    static final Command WRITING_TASK = Command.ofTasks(CommandFlag.WRITE);
 
     /** On whose behalf commands run. */
     enum Mode {
@@ -79,11 +79,11 @@ public final class EngineCall implements Call {
         this.transaction = transaction;
         this.out = out;
         this.mode = mode;
-        this.effects = new Effects(engine.journal(), engine.keyChanges());
+        this.effects = new Effects(engine.journal(), engine.keyChanges(), session.profile());
         this.events = new CallEvents(engine.keyspaceEvents());
         this.keys = new KeyAccess(engine, session, batchKeys, effects, events, mode == Mode.REPLAY);
         this.hasBegunChanges = () -> keys.hasBegunChanges() || (nested != null && ranUnit);
-        this.meter = new CommandMeter(engine.statistics());
+        this.meter = new CommandMeter(engine, session.profile());
     }
 
     /** Adapts the handler of one of the engine's own commands. */
@@ -101,12 +101,14 @@ public final class EngineCall implements Call {
                 && !command.flags().contains(CommandFlag.ADMIN)) {
             ownsUnit = engine.journal().beginTransaction(); // It takes what the listeners write.
         }
+        boolean admitted = false;
         try {
             if (command == null) {
                 transaction.refuse();
                 throw engine.catalog().commands().unknown(request);
             }
-            if (admit(command, request)) {
+            admitted = admit(command, request);
+            if (admitted) {
                 handle(command, request, replyStart);
             }
         } catch (Throwable failure) {
@@ -116,9 +118,19 @@ public final class EngineCall implements Call {
         if (changed && !engine.journal().record(database, requireNonNull(command), request, effects)) {
             replaceReply(replyStart, new CommandException(CANNOT_BE_LOGGED));
         }
+        if (admitted && (engine.tracking().isOn() || engine.insight().monitors().isOn())) {
+            tellObservers(requireNonNull(command), request);
+        }
         changed |= ranUnit;
         finish(changed);
         return changed && engine.journal().position() != logPosition;
+    }
+
+    private void tellObservers(Command command, Request request) {
+        engine.tracking().afterCommand(session, command, request, mode == Mode.UNIT || transaction.isOpen());
+        if (task == null && (mode == Mode.CLIENT || mode == Mode.UNIT)) {
+            engine.insight().monitors().afterCommand(session, command, request);
+        }
     }
 
     private void finish(boolean changed) {
@@ -174,8 +186,8 @@ public final class EngineCall implements Call {
     /** Logs what the handler has changed so far, as the command that it invokes may depend on that. */
     void beforeNestedWrite() {
         beginUnit();
-        if (!effects.changedKeys().isEmpty()) {
-            effects.markResultOnly();
+        effects.markResultOnly(); // A replay of the handler would invoke the command again.
+        if (!effects.changedKeys().isEmpty() || !effects.changedStates().isEmpty()) {
             boolean logged = engine.journal().record(session.database(), WRITING_TASK, Task.REQUEST, effects);
             effects.clearChanges();
             if (!logged) {
@@ -196,6 +208,10 @@ public final class EngineCall implements Call {
 
     /** Returns false if the command was queued. */
     private boolean admit(Command command, Request request) {
+        keys.guardBy(
+                session.profile().user().isUnrestricted() || task != null
+                        ? null
+                        : Admission.authorize(session, transaction, command, request));
         if (mode == Mode.UNIT || mode == Mode.REPLAY) {
             command.checkArity(request);
         } else if (task != null) {
@@ -205,7 +221,9 @@ public final class EngineCall implements Call {
             out.status("QUEUED");
             return false;
         }
-        meter.admit();
+        if (task == null && mode != Mode.REPLAY) {
+            meter.admit(request);
+        }
         return true;
     }
 
@@ -223,7 +241,10 @@ public final class EngineCall implements Call {
         }
         boolean replyWasDropped = out.endLimit();
         if (!out.isComplete() && task == null && laterReply == null && wait == null) {
-            throw new IllegalStateException("the handler wrote no reply, or fewer than it announced");
+            throw new IllegalStateException(
+                    out.position() == replyStart
+                            ? "the handler wrote no reply"
+                            : "the handler wrote fewer replies than it announced");
         }
         keys.commit();
         if (replyWasDropped) {
@@ -248,7 +269,7 @@ public final class EngineCall implements Call {
         wait = null;
         out.endLimit();
         effects.markFailed();
-        keys.abort();
+        keys.abort(ranUnit);
         if (task != null || failure instanceof CommandException) {
             replaceReply(replyStart, failure);
             return;

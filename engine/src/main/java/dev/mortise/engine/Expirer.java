@@ -6,9 +6,11 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
 import dev.mortise.api.ExpiringParts;
 import dev.mortise.api.Keys;
+import dev.mortise.api.spi.Opaque;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.RedisObject;
 import dev.mortise.engine.keyspace.SharedValue;
+import dev.mortise.engine.keyspace.Usage;
 import dev.mortise.engine.pubsub.KeyspaceEvents;
 import org.jspecify.annotations.Nullable;
 
@@ -20,16 +22,23 @@ final class Expirer {
         this.engine = engine;
     }
 
-    /** Returns the key's record as it is once all that is due has gone, or null. */
+    void remove(int number, RedisObject object, int hash, char eventClass, String event) {
+        Bytes key = object.key().copy();
+        engine.journal().recordExpiry(number, "DEL", key);
+        engine.keyspace().database(number).remove(object, hash);
+        changed(eventClass, event, number, key);
+    }
+
+    /** Returns the key's record as it is once all that is due has gone, or null. While writes are paused, an expired key is only hidden. */
     @Nullable
     RedisObject settle(int number, RedisObject object, int hash, long now) {
         Database database = engine.keyspace().database(number);
+        if (engine.holds().pausesWrites()) {
+            return object.isExpired(now) ? null : object;
+        }
         if (object.isExpired(now)) {
-            Bytes key = object.key().copy();
-            engine.journal().recordExpiry(number, "DEL", key);
-            database.remove(object, hash);
+            remove(number, object, hash, KeyspaceEvents.EXPIRED, "expired");
             engine.statistics().expiredKeys++;
-            changed(KeyspaceEvents.EXPIRED, "expired", number, key);
             return null;
         }
         long partDeadline = database.nextPartDeadline(object);
@@ -48,30 +57,37 @@ final class Expirer {
         boolean copies = shared != null && shared.references() > 1;
         T stored = database.value(object, type, true);
         T value = copies ? engine.dumper().copy(type, stored) : stored;
-        parts.expire(key, value, now, words -> engine.journal().recordExpiry(number, words));
-        changed(type.eventClass(), parts.event(), number, key);
+        boolean byResult = engine.journal().isWithholding() && Opaque.canHold(type);
+        parts.expire(
+                key,
+                value,
+                now,
+                byResult ? words -> {} : words -> engine.journal().recordExpiry(number, words));
+        if (!parts.event().isEmpty()) {
+            changed(type.eventClass(), parts.event(), number, key);
+        }
         if (type.isEmpty(value)) {
             database.remove(object, hash);
             engine.keyspaceEvents().publish(KeyspaceEvents.GENERIC, "del", number, key);
-            return null;
+        } else {
+            database.store(
+                    object,
+                    key,
+                    hash,
+                    engine.keyspace().encode(type, value, copies ? null : shared),
+                    object.deadline(),
+                    Usage.NO_USE);
         }
-        long lastUse = now - 1000 * object.idleSeconds(now);
-        database.store(
-                object,
-                key,
-                hash,
-                engine.keyspace().encode(type, value, copies ? null : shared),
-                object.deadline(),
-                lastUse);
+        if (byResult) {
+            engine.journal().recordValue(number, key);
+        }
         return database.find(key, hash);
     }
 
     private void changed(char eventClass, String event, int number, Bytes key) {
         if (engine.keyChanges().hasListeners()) {
-            engine.keyChanges().changed(new DatabaseKey(number, key));
+            engine.keyChanges().changed(new DatabaseKey(number, key), null);
         }
-        if (!event.isEmpty()) {
-            engine.keyspaceEvents().publish(eventClass, event, number, key);
-        }
+        engine.keyspaceEvents().publish(eventClass, event, number, key);
     }
 }

@@ -5,6 +5,7 @@ import dev.mortise.engine.catalog.Command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,26 @@ public final class Holds {
     private record Hold(Predicate<Command> applies, CompletableFuture<?> end) {}
 
     private final List<Hold> holds = new ArrayList<>();
+    private final List<CompletableFuture<Boolean>> pauses = new ArrayList<>();
+
+    /** {@code CLIENT PAUSE}. Nothing expires or is evicted meanwhile, so the data stays as it is. */
+    public void pause(long millis, boolean writesOnly) {
+        CompletableFuture<Boolean> end =
+                new CompletableFuture<Boolean>().completeOnTimeout(true, millis, TimeUnit.MILLISECONDS);
+        pauses.add(end);
+        add(command -> !writesOnly || command.writes() || command.name().endsWith("publish"), end);
+    }
+
+    public void unpause() {
+        pauses.forEach(end -> end.complete(true));
+    }
+
+    public boolean pausesWrites() {
+        if (!pauses.isEmpty()) {
+            pauses.removeIf(CompletableFuture::isDone);
+        }
+        return !pauses.isEmpty();
+    }
 
     /** Holds commands until the future completes. */
     public void add(Predicate<Command> applies, CompletableFuture<?> end) {

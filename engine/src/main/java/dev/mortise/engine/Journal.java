@@ -97,6 +97,11 @@ public final class Journal {
         withheldModules = modules;
     }
 
+    /** The marks have the modules' settings. */
+    public void settingsChanged() {
+        marks.reset();
+    }
+
     public boolean isWithholding() {
         return !withheldModules.isEmpty();
     }
@@ -143,7 +148,17 @@ public final class Journal {
     /** Logs what the passing of time has changed, ahead of any command that is running. */
     void recordExpiry(int database, Object... words) {
         if (log != null) {
-            append(log, database, Request.of(words));
+            Request request = Request.of(words);
+            appendMarked(log, database, moduleCommand(request), request);
+            endUnit(log);
+        }
+        changeCount++;
+    }
+
+    /** As {@link #recordExpiry}, by the key's value. */
+    void recordValue(int database, Bytes key) {
+        if (log != null) {
+            append(log, database, describe(new DatabaseKey(database, key)));
             endUnit(log);
         }
         changeCount++;
@@ -256,15 +271,16 @@ public final class Journal {
         effects.changedStates()
                 .forEach(type -> entries.add(new Entry(database, ModuleStates.command(states.save(type)))));
         for (DatabaseKey changed : new LinkedHashSet<>(effects.changedKeys())) {
-            RedisObject object =
-                    keyspace.database(changed.database()).find(changed.key(), Database.hash(changed.key()));
-            entries.add(new Entry(
-                    changed.database(), object == null ? Request.of("DEL", changed.key()) : restore(changed, object)));
+            entries.add(new Entry(changed.database(), describe(changed)));
         }
         return entries;
     }
 
-    private Request restore(DatabaseKey changed, RedisObject object) {
+    private Request describe(DatabaseKey changed) {
+        RedisObject object = keyspace.database(changed.database()).find(changed.key(), Database.hash(changed.key()));
+        if (object == null) {
+            return Request.of("DEL", changed.key());
+        }
         byte[] payload = dumper.dump(keyspace.database(changed.database()).value(object));
         ValueLedger.free(dumper.restore(Bytes.wrap(payload)));
         long deadline = object.hasDeadline() ? Math.max(1, object.deadline()) : 0;

@@ -6,9 +6,11 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.DataType;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Keys;
 import dev.mortise.api.spi.Opaque;
 import dev.mortise.api.spi.Request;
+import dev.mortise.engine.access.Selector;
 import dev.mortise.engine.keyspace.Contents;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.Keyspace;
@@ -47,6 +49,8 @@ public final class KeyAccess implements Keys {
 
     /** That of the handler which has invoked this command. */
     private @Nullable KeyAccess outer;
+
+    private @Nullable KeyGuard guard;
 
     private byte[] requestArray = {};
     private boolean writable;
@@ -106,13 +110,33 @@ public final class KeyAccess implements Keys {
         return !open.isEmpty() || (outer != null && outer.hasOpenValues());
     }
 
-    private void checkNotOpen(int number, Bytes key) {
-        if (number == session.database() && open.get(key) != null) {
-            throw new CommandException("ERR the key " + key.quoted()
-                    + " is open for writing in the invoking handler. Invoke the command first");
+    @Nullable
+    KeyAccess outer() {
+        return outer;
+    }
+
+    boolean hasOpen(int number, Bytes key) {
+        return number == session.database() && open.get(key) != null;
+    }
+
+    void guardBy(@Nullable Selector permissions) {
+        if (permissions != null || outer != null) {
+            guard = new KeyGuard(session, outer, permissions);
+        } else if (guard != null) {
+            guard = null;
         }
-        if (outer != null) {
-            outer.checkNotOpen(number, key);
+    }
+
+    private void check(Bytes key, KeyUse use) {
+        if (guard != null) {
+            guard.check(session.database(), key, use);
+        }
+    }
+
+    /** Notes a use of a key, unless the client has asked not to. */
+    public void touch(RedisObject object) {
+        if (!session.profile().leavesKeysUntouched) {
+            keyspace.usage().touch(object, time.recent());
         }
     }
 
@@ -138,6 +162,7 @@ public final class KeyAccess implements Keys {
     }
 
     private <T> @Nullable T read(Bytes key, DataType<T> type, boolean strict) {
+        check(key, KeyUse.READ);
         OpenValue<?> opened = open.get(key);
         if (opened != null) {
             return strict ? opened.valueAs(type) : opened.valueIf(type);
@@ -152,8 +177,14 @@ public final class KeyAccess implements Keys {
 
     @Override
     public <C> @Nullable C readIfCapable(Bytes key, Class<C> capability) {
+        check(key, KeyUse.READ);
         OpenValue<?> opened = open.get(key);
         RedisObject object = opened == null ? lookUp(key) : null;
+        if (writable
+                && object != null
+                && keyspace.types().typeOf(object).typeBytes().isEmpty()) {
+            effects.markResultOnly(); // A replay may lack that module, or have another version of it.
+        }
         Object value = opened != null
                 ? opened.value
                 : object == null ? null : use(object, keyspace.types().typeOf(object));
@@ -161,7 +192,7 @@ public final class KeyAccess implements Keys {
     }
 
     private <T> T use(RedisObject object, DataType<T> type) {
-        object.touch(time.recent());
+        touch(object);
         if (writable && !object.isInline()) {
             lent.add(requireNonNull(database().shared(object)));
         }
@@ -193,7 +224,7 @@ public final class KeyAccess implements Keys {
     @Override
     public boolean tryUpgrade() {
         try {
-            if (outer != null && !writable) {
+            if (!writable && (guard != null || engine.holds().pausesWrites())) {
                 return false;
             }
             if (!writable && !replaying) {
@@ -222,6 +253,7 @@ public final class KeyAccess implements Keys {
 
     private <T> @Nullable T open(Bytes key, DataType<T> type, boolean create) {
         checkWritable();
+        check(key, KeyUse.WRITE);
         OpenValue<?> opened = open.get(key);
         if (opened != null) {
             return opened.valueAs(type);
@@ -240,7 +272,7 @@ public final class KeyAccess implements Keys {
 
     private <T> OpenValue<T> openExisting(Bytes key, int hash, DataType<T> type, RedisObject object) {
         checkType(object, type);
-        object.touch(time.recent());
+        touch(object);
         Database database = database();
         T value = database.value(object, type, true);
         SharedValue shared = database.shared(object);
@@ -302,6 +334,10 @@ public final class KeyAccess implements Keys {
     public long put(int number, Bytes key, Contents contents, long deadline) {
         int hash = hash(key);
         RedisObject old = find(number, key, hash);
+        check(key, KeyUse.WRITE);
+        if (old != null && keyspace.usage().isByFrequency()) {
+            touch(old);
+        }
         long oldDeadline = old == null ? NO_KEY : old.deadline();
         events.replacing(number, key, old, contents.typeTag());
         keyspace.database(number).store(old, key, hash, contents, deadline, time.recent());
@@ -312,6 +348,7 @@ public final class KeyAccess implements Keys {
     @Override
     public boolean delete(Bytes key) {
         checkWritable();
+        check(key, KeyUse.WRITE);
         OpenValue<?> opened = open.get(key);
         open.remove(key);
         int hash = hash(key);
@@ -357,6 +394,7 @@ public final class KeyAccess implements Keys {
 
     private void setDeadline(Bytes key, long deadline) {
         checkWritable();
+        check(key, KeyUse.WRITE);
         OpenValue<?> opened = open.get(key);
         RedisObject object = opened == null ? find(key) : null;
         if (opened != null) {
@@ -419,8 +457,8 @@ public final class KeyAccess implements Keys {
      * Ends a command whose handler threw. If none of its changes has reached the keyspace, all are dropped. Otherwise all
      * are kept, since keeping some could lose an item on its way between two keys.
      */
-    void abort() {
-        boolean keep = effects.changeCount() > 0 || open.anyChangedInPlace();
+    void abort(boolean hasInvokedWrites) {
+        boolean keep = hasInvokedWrites || effects.changeCount() > 0 || open.anyChangedInPlace();
         for (OpenValue<?> value = open.poll(); value != null; value = open.poll()) {
             try {
                 if (keep) {
@@ -448,8 +486,8 @@ public final class KeyAccess implements Keys {
 
     /** As {@link #find(Bytes)}, in any database. */
     public @Nullable RedisObject find(int number, Bytes key, int hash) {
-        if (outer != null) {
-            outer.checkNotOpen(number, key);
+        if (guard != null) {
+            guard.check(number, key, null);
         }
         RedisObject object = record(keyspace.database(number), key, hash);
         return object != null && object.isPerishable() && !replaying

@@ -1,27 +1,36 @@
 package dev.mortise.engine;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.engine.clients.Profile;
+import dev.mortise.engine.clients.Tracking;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.Keyspace;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Tells the transactions that watch a key, and the commands that wait for it, that it has changed. */
+/** Tells the transactions that watch a key, the commands that wait for it and the clients that cache it that it has changed. */
 public final class KeyChanges {
     final KeyListeners<Transaction> watchers = new KeyListeners<>();
 
     private final Keyspace keyspace;
     private final Waiters waiters;
+    private final Tracking tracking;
 
-    KeyChanges(Keyspace keyspace, Waiters waiters) {
+    KeyChanges(Keyspace keyspace, Waiters waiters, Tracking tracking) {
+        this.tracking = tracking;
         this.keyspace = keyspace;
         this.waiters = waiters;
     }
 
     boolean hasListeners() {
-        return !watchers.isEmpty() || waiters.count() > 0;
+        return !watchers.isEmpty() || waiters.count() > 0 || tracking.isOn();
     }
 
-    void changed(DatabaseKey key) {
+    /** The writer is null if no client is. */
+    void changed(DatabaseKey key, @Nullable Profile writer) {
+        if (tracking.isOn()) {
+            tracking.changed(key.key(), writer);
+        }
         watchers.of(key).forEach(Transaction::invalidate);
         waiters.markReady(key);
     }
@@ -31,7 +40,8 @@ public final class KeyChanges {
         Stream.concat(watchers.keys().stream(), waiters.keys().stream())
                 .filter(key -> key.database() == first || key.database() == second)
                 .filter(key -> holds(first, key.key()) || holds(second, key.key()))
-                .forEach(this::changed);
+                .forEach(key -> changed(key, null));
+        tracking.changedAll();
     }
 
     private boolean holds(int database, Bytes key) {

@@ -10,6 +10,7 @@ import dev.mortise.engine.keyspace.ValueLedger;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.slf4j.LoggerFactory;
 
 /** Fills an engine with the keys of a snapshot. One thread may collect a group of keys while another stores earlier ones. */
 public final class KeyLoader {
@@ -22,11 +23,11 @@ public final class KeyLoader {
     private int groupDatabase;
     private long expiredCount;
 
-    /** The base of a log keeps its expired keys, since later commands may still need them. */
+    /** The base of a log keeps its expired keys, since later commands may still need them. So do listeners, who want to hear them go. */
     public KeyLoader(Engine engine, boolean keepsExpired) {
         this.engine = engine;
         this.keyspace = engine.keyspace();
-        this.keepsExpired = keepsExpired;
+        this.keepsExpired = keepsExpired || engine.catalog().hasListeners();
         this.startTime = engine.clock().millis();
     }
 
@@ -43,12 +44,23 @@ public final class KeyLoader {
         }
         boolean expired = !keepsExpired && stored.deadline() != Keys.NO_DEADLINE && stored.deadline() < startTime;
         if (expired || stored.value().isEmpty()) {
+            if (!expired) {
+                LoggerFactory.getLogger(KeyLoader.class)
+                        .warn(
+                                "The key {} is left out, as its value is empty",
+                                stored.key().quoted());
+            }
             expiredCount += expired ? 1 : 0;
             ValueLedger.free(stored.value());
             return;
         }
         groupDatabase = stored.database();
-        group.add(stored.key(), keyspace.encode(stored.value()), stored.deadline(), startTime, offset);
+        group.add(
+                stored.key(),
+                keyspace.encode(stored.value()),
+                stored.deadline(),
+                keyspace.usage().stamp(null, startTime),
+                offset);
     }
 
     /** Sizes a database for keys that are about to come. */

@@ -6,13 +6,16 @@ import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.catalog.LoadedModule;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps commands from replaying through another version's handlers. Ahead of a module's first command in a file, the log gets
- * {@code MODULE EXPECT name version}, which fails for any other version.
+ * {@code MODULE EXPECT name version}, which fails for any other version. The module's settings follow in it, and hold for the replay.
  */
 public final class ModuleMarks {
     private final Catalog catalog;
@@ -31,7 +34,10 @@ public final class ModuleMarks {
         }
         LoadedModule module =
                 requireNonNull(catalog.module(command.documentation().module()));
-        return Request.of("MODULE", "EXPECT", module.name(), module.version());
+        List<Object> words = new ArrayList<>(List.of("MODULE", "EXPECT", module.name(), module.version()));
+        module.settings()
+                .forEach(value -> Collections.addAll(words, value.setting().name(), value.print()));
+        return Request.of(words.toArray());
     }
 
     public boolean isEmpty() {

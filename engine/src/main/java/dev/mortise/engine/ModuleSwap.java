@@ -14,6 +14,7 @@ import dev.mortise.engine.keyspace.Contents;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.RedisObject;
 import dev.mortise.engine.keyspace.SharedValue;
+import dev.mortise.engine.keyspace.Usage;
 import dev.mortise.engine.keyspace.ValueLedger;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,6 +78,7 @@ public final class ModuleSwap {
                                 + (added.isEmpty() ? "unloaded" : "replaced")));
         converted.forEach(this::store);
         storeStates.run();
+        engine.tracking().changedAll();
         catalog.dropOtherTypes();
         engine.journal().recordConversion(made.size());
         engine.keyspace().ledger().freeUnreferenced();
@@ -113,7 +115,8 @@ public final class ModuleSwap {
         String refusal = "ERR the key " + object.key().quoted() + " of type '" + database.typeName(object) + "' ";
         if (successor == Opaque.TYPE && !added.isEmpty()) {
             throw new CommandException(
-                    refusal + "has no type in the new version. To keep such keys opaque, unload the module first");
+                    refusal
+                            + "has no type in the new version. Is registry.type(...) missing? To keep such keys opaque, unload the module first");
         }
         SharedValue shared = database.shared(object);
         Contents contents = shared == null ? null : byObject.get(shared);
@@ -136,7 +139,6 @@ public final class ModuleSwap {
         Database database = engine.keyspace().database(next.database);
         int hash = Database.hash(next.key);
         RedisObject old = requireNonNull(database.find(next.key, hash));
-        long now = engine.clock().millis();
-        database.store(old, next.key, hash, next.contents, old.deadline(), now - 1000 * old.idleSeconds(now));
+        database.store(old, next.key, hash, next.contents, old.deadline(), Usage.NO_USE);
     }
 }

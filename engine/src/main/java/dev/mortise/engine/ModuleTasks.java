@@ -23,7 +23,9 @@ public final class ModuleTasks {
         long now = engine.clock().millis();
         for (LoadedModule module : engine.catalog().modules()) {
             for (LoadedModule.Timer timer : module.timers()) {
-                if (timer.takeTurn(now) && engine.journal().isWritable()) {
+                if (timer.takeTurn(now)
+                        && engine.journal().isWritable()
+                        && !engine.holds().pausesWrites()) {
                     run(module, "timer", 0, timer.handler());
                     engine.waiters().serve();
                 }

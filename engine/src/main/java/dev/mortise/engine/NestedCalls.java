@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class NestedCalls {
     private static final int MAX_DEPTH = 32;
     private static final Pattern ABOUT_THE_CONNECTION =
-            Pattern.compile("multi|exec|discard|(un)?watch|[ps]?(un)?subscribe|hello|quit|reset|client\\|.*");
+            Pattern.compile("multi|exec|discard|(un)?watch|[ps]?(un)?subscribe|auth|hello|quit|reset|client\\|.*");
 
     private final EngineCall outer;
     private final Session session;
@@ -36,7 +36,13 @@ final class NestedCalls {
             outer.beforeNestedWrite();
         }
         ObjectReplies replies = new ObjectReplies();
-        EngineCall inner = new EngineCall(engine, session, transaction, new BatchKeys(), replies, EngineCall.Mode.UNIT);
+        EngineCall inner = new EngineCall(
+                engine,
+                session,
+                transaction,
+                new BatchKeys(),
+                replies,
+                outer.isReplay() ? EngineCall.Mode.REPLAY : EngineCall.Mode.UNIT);
         inner.keys().nestIn(outer.keys());
         inner.runAlone(command, request);
         Object result = replies.result();

@@ -5,6 +5,7 @@ import dev.mortise.api.CommandFlag;
 import dev.mortise.api.UnsupportedDataException;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.catalog.Settings;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -82,6 +83,7 @@ public final class Replayer {
 
     /** Call it at the end of the file, in whatever way that was reached. */
     public void finish() {
+        engine.catalog().modules().forEach(module -> module.settings().forEach(Settings.Value::endReplay));
         if (lack != null) {
             throw new UnsupportedDataException(
                     lack + ". The commands in question: " + String.join(", ", moduleCommands));

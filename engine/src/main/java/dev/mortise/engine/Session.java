@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.api.spi.Request;
+import dev.mortise.engine.access.User;
+import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.clients.Profile;
 import dev.mortise.engine.pubsub.Delivery;
 import dev.mortise.engine.pubsub.Subscriber;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -30,13 +31,17 @@ public final class Session {
     private final long id;
     private int database;
     private int protocol = 2;
-    private boolean mixesMessagesIn;
+    private final Profile profile;
     private boolean closed;
-    private boolean remote;
+
     private @Nullable Condition arrival;
-    private final Map<String, String> attributes = new HashMap<>();
 
     Session(Engine engine, long id) {
+        this(engine, id, new Profile(null, engine.recentMillis()));
+    }
+
+    Session(Engine engine, long id, Profile profile) {
+        this.profile = profile;
         this.engine = engine;
         this.id = id;
     }
@@ -53,6 +58,9 @@ public final class Session {
         engine.lock().lock();
         try {
             checkEngineOpen();
+            if (closed) {
+                return new Outcome(0, null, null, true);
+            }
             batch.refresh();
             if (batch.keyCount() > 1 && batch.keys().needsLookahead()) {
                 engine.lookAhead(List.of(batch));
@@ -65,7 +73,7 @@ public final class Session {
 
     /** A session for the commands that one of this session's handlers invokes. */
     Session newInner() {
-        Session inner = new Session(engine, id);
+        Session inner = new Session(engine, id, profile);
         inner.database = database;
         inner.protocol = 3;
         return inner;
@@ -75,6 +83,8 @@ public final class Session {
         EngineCall call = new EngineCall(engine, this, batch.transaction(), batch.keys(), out, EngineCall.Mode.CLIENT);
         Outcome.Span writeReplies = null;
         int outputLimit = out.position() + MAX_BATCH_OUTPUT;
+        CompletableFuture<LateReply> laterReply;
+        profile.lastActiveMillis = engine.recentMillis();
         mixMessagesInto(out);
         do {
             CompletableFuture<LateReply> hold = engine.holds().awaitedBy(batch.nextCommand(), batch.transaction(), out);
@@ -83,14 +93,48 @@ public final class Session {
                 return new Outcome(engine.journal().position(), writeReplies, hold, false);
             }
             int start = out.position();
-            if (batch.runNext(call)) {
+            noteCommand(batch.nextCommand());
+            boolean logged = batch.runNext(call);
+            laterReply = call.laterReply();
+            if (profile.dropsReply()) {
+                out.rewind(start);
+                laterReply = laterReply == null
+                        ? null
+                        : laterReply.thenApply(late -> new LateReply(out.newBuffer(), late.logPosition(), false));
+            }
+            if (logged) {
                 writeReplies = withReply(writeReplies, start, out.position());
             }
             engine.waiters().serve();
             mixMessagesInto(out);
-        } while (!batch.isDone() && out.position() < outputLimit && !call.endsBatch());
+        } while (!batch.isDone() && out.position() < outputLimit && !call.endsBatch() && !closed);
         call.meter().stop();
-        return new Outcome(engine.journal().position(), writeReplies, call.laterReply(), call.closesSession());
+        return new Outcome(engine.journal().position(), writeReplies, laterReply, call.closesSession() || closed);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void noteCommand(@Nullable Command command) {
+        if (command != null
+                && command.name() != profile.lastCommand) { // Storing a reference costs more than comparing it.
+            profile.lastCommand = command.name();
+        }
+    }
+
+    /** Returns to the state of a new session. */
+    public void reset() {
+        stopListening();
+        database = 0;
+        protocol = isLocal() ? 3 : 2;
+        profile.attributes.remove("name");
+        profile.leavesKeysUntouched = profile.isNeverEvicted = false;
+        profile.setReplies(true);
+        profile.setUser(isLocal() ? User.TRUSTED : engine.acl().firstUser());
+    }
+
+    private void stopListening() {
+        engine.channels().unsubscribeAll(subscriber);
+        engine.tracking().stop(this);
+        engine.insight().monitors().remove(this);
     }
 
     private static Outcome.@Nullable Span withReply(Outcome.@Nullable Span spans, int start, int end) {
@@ -100,12 +144,6 @@ public final class Session {
         return spans != null && spans.end() == start
                 ? new Outcome.Span(spans.start(), end, spans.replyCount() + 1, spans.previous())
                 : new Outcome.Span(start, end, 1, spans);
-    }
-
-    /** From now on messages go between the replies, in the order of events. {@link Subscriber#onMessages} has the listener's terms. */
-    public void mixMessagesIn(Runnable listener) {
-        mixesMessagesIn = true;
-        subscriber.onMessages(listener);
     }
 
     /** Writes the messages that have arrived, and returns the position up to which the log must be safe before they go out. */
@@ -118,7 +156,7 @@ public final class Session {
 
     private void mixMessagesInto(ReplyBuffer out) {
         // What follows a dropped message stays behind, and the connection is closed when it sees that.
-        while (subscriber.hasMessages() && mixesMessagesIn && !subscriber.hasOverflowed()) {
+        while (subscriber.hasMessages() && !isLocal() && !subscriber.hasOverflowed()) {
             out.startReply(protocol);
             requireNonNull(subscriber.poll()).writeTo(out);
         }
@@ -133,7 +171,7 @@ public final class Session {
             for (long left = nanos; !subscriber.hasMessages() && !closed && !engine.isClosed() && left > 0; ) {
                 left = engine.lock().await(arrival(), left);
             }
-            next = subscriber.poll();
+            next = (Delivery) subscriber.poll();
             logPosition = engine.journal().position();
         } finally {
             engine.lock().unlock();
@@ -160,7 +198,7 @@ public final class Session {
 
     /** Whether the client is in the same process, and takes its messages apart from its replies. */
     public boolean isLocal() {
-        return !mixesMessagesIn;
+        return profile.link == null;
     }
 
     /** Whether the client could not tell a reply from a message, and so may only manage its subscriptions. */
@@ -187,17 +225,42 @@ public final class Session {
             if (arrival != null) {
                 arrival.signalAll();
             }
-            engine.channels().unsubscribeAll(subscriber);
+            stopListening();
+            engine.clients().remove(this);
         });
     }
 
-    /** Whether the client is on another machine. */
-    public boolean isRemote() {
-        return remote;
+    public Profile profile() {
+        return profile;
     }
 
-    public void setRemote(boolean isRemote) {
-        remote = isRemote;
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** -1 outside a transaction. */
+    public int queuedCount() {
+        return transactions.stream().mapToInt(Transaction::queuedCount).max().orElse(-1);
+    }
+
+    public long queuedBytes() {
+        return transactions.stream().mapToLong(Transaction::queuedBytes).sum();
+    }
+
+    public int watchedCount() {
+        return transactions.stream().mapToInt(Transaction::watchedCount).sum();
+    }
+
+    /** Of the replies and messages that are on their way to the client. */
+    public long unreadBytes() {
+        return subscriber.pendingBytes() + (profile.link == null ? 0 : profile.link.outputBytes());
+    }
+
+    /** All that the client makes the server keep. */
+    public long bufferedBytes() {
+        return unreadBytes()
+                + (transactions.isEmpty() ? 0 : queuedBytes())
+                + (profile.link == null ? 0 : profile.link.inputBytes());
     }
 
     public Subscriber subscriber() {
@@ -226,10 +289,5 @@ public final class Session {
 
     public void setProtocol(int version) {
         protocol = version;
-    }
-
-    /** What the client has said of itself: its {@code name}, {@code lib-name} and {@code lib-ver}. */
-    public Map<String, String> attributes() {
-        return attributes;
     }
 }

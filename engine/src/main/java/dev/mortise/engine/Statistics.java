@@ -3,8 +3,10 @@ package dev.mortise.engine;
 import dev.mortise.api.InfoFields;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.catalog.Durations;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -20,6 +22,7 @@ public final class Statistics {
 
     long commands;
     long expiredKeys;
+    long evictedKeys;
     long keyspaceHits;
     long keyspaceMisses;
 
@@ -53,7 +56,7 @@ public final class Statistics {
     }
 
     public void reset() {
-        commands = expiredKeys = keyspaceHits = keyspaceMisses = 0;
+        commands = expiredKeys = evictedKeys = keyspaceHits = keyspaceMisses = 0;
         errorsByCode.clear();
         everyCommand().forEach(command -> command.counters().reset());
         resetListeners.forEach(Runnable::run);
@@ -62,6 +65,7 @@ public final class Statistics {
     public void describeTotals(InfoFields info) {
         info.add("total_commands_processed", commands);
         info.add("expired_keys", expiredKeys);
+        info.add("evicted_keys", evictedKeys);
         info.add("keyspace_hits", keyspaceHits);
         info.add("keyspace_misses", keyspaceMisses);
         info.add("total_error_replies", errorsByCode.values().stream().reduce(0L, Long::sum));
@@ -75,12 +79,31 @@ public final class Statistics {
                         command.counters().print()));
     }
 
+    public void describeLatencies(InfoFields info) {
+        everyCommand()
+                .filter(command -> command.counters().durations().total() > 0)
+                .forEach(command -> {
+                    Durations durations = command.counters().durations();
+                    info.add(
+                            "latency_percentiles_usec_" + command.name().replace(':', '_'),
+                            String.format(
+                                    Locale.ROOT,
+                                    "p50=%.3f,p99=%.3f,p99.9=%.3f",
+                                    durations.microsAt(50),
+                                    durations.microsAt(99),
+                                    durations.microsAt(99.9)));
+                });
+    }
+
+    public long commandCount() {
+        return commands;
+    }
+
     public void describeErrors(InfoFields info) {
         errorsByCode.forEach((code, count) -> info.add("errorstat_" + code, "count=" + count));
     }
 
     private Stream<Command> everyCommand() {
-        return catalog.commands().all().stream()
-                .flatMap(command -> Stream.concat(Stream.of(command), command.subcommands().stream()));
+        return catalog.commands().withSubcommands();
     }
 }

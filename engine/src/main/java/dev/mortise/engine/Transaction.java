@@ -40,6 +40,19 @@ public final class Transaction {
         return queue != null;
     }
 
+    /** -1 unless it is open. */
+    int queuedCount() {
+        return queue == null ? -1 : queue.size();
+    }
+
+    long queuedBytes() {
+        return queuedBytes;
+    }
+
+    int watchedCount() {
+        return watched.size();
+    }
+
     public void open() {
         queue = new ArrayList<>();
         session.transactions.add(this);
@@ -114,19 +127,20 @@ public final class Transaction {
     /** Runs the queue as one unit at one moment, and replies with all its replies. */
     public void execute(EngineCall call) {
         List<Request> requests = requireNonNull(queue);
-        // A key whose deadline has passed has changed, even if nobody has looked.
-        watched.forEach(key -> call.keys().find(key.database(), key.key(), Database.hash(key.key())));
-        boolean wasRefused = refused;
-        boolean wasInvalidated = invalidated;
-        discard();
-        if (wasRefused) {
-            throw new CommandException("EXECABORT Transaction discarded because of previous errors.");
-        }
         List<Command> commands;
+        boolean wasInvalidated;
         try {
+            if (refused) {
+                throw new CommandException("EXECABORT Transaction discarded because of previous errors.");
+            }
             commands = requests.stream().map(this::admit).toList();
+            // A key has changed if that has evicted it, or if its deadline has passed though nobody has looked.
+            watched.forEach(key -> call.keys().find(key.database(), key.key(), Database.hash(key.key())));
+            wasInvalidated = invalidated;
         } catch (CommandException refusal) {
-            throw aborted(refusal);
+            throw refused ? refusal : aborted(refusal);
+        } finally {
+            discard();
         }
         if (wasInvalidated) {
             call.reply().nilArray();

@@ -43,6 +43,10 @@ public final class Waiters {
         return count;
     }
 
+    public boolean has(Session session) {
+        return bySession.containsKey(session.id());
+    }
+
     Set<DatabaseKey> keys() {
         return byKey.keys();
     }

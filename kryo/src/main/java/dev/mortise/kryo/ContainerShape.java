@@ -6,8 +6,13 @@ import dev.mortise.api.MalformedDataException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One of the JDK's collections or maps. It keeps its class where that is a usual one, its order, and whether it can be changed. */
@@ -42,6 +47,10 @@ final class ContainerShape extends Shape {
 
     @Override
     public void write(Kryo kryo, Output out, Object container) {
+        if (container instanceof IdentityHashMap || container instanceof WeakHashMap) {
+            throw new IllegalArgumentException(
+                    "a " + container.getClass().getSimpleName() + " would not come back the same. Use another map");
+        }
         ContainerKind kind = kinds.stream()
                 .filter(candidate -> candidate.takes().isInstance(container))
                 .findFirst()
@@ -85,23 +94,43 @@ final class ContainerShape extends Shape {
                     "a " + declared.getSimpleName()
                             + " has a comparator, which cannot be saved. Keep it in a field of a class whose initializer has that comparator");
         }
-        Object container = kinds.stream()
-                .filter(kind -> kind.code() == code)
+        ContainerKind kind = kinds.stream()
+                .filter(candidate -> candidate.code() == code)
                 .findFirst()
-                .orElse(kinds.getLast())
-                .factory()
-                .create(keys.declared, order);
+                .orElse(kinds.getLast());
+        Object container;
+        // Only the constructor knows whether such a map is in the order of access, and what it evicts.
+        if (kind.takes() == LinkedHashMap.class
+                && in.initial instanceof LinkedHashMap<?, ?> made
+                && in.refilled.add(made)) {
+            made.clear();
+            container = made;
+        } else {
+            container = kind.factory().create(keys.declared, order);
+        }
         for (int left = in.readCount(); left > 0; left--) {
             in.initial = null;
+            Object key = keys.readValue(kryo, in);
+            checkOrder(container, key, order);
             if (values == null) {
-                ((Collection<@Nullable Object>) container).add(keys.readValue(kryo, in));
+                ((Collection<@Nullable Object>) container).add(key);
             } else {
-                ((Map<@Nullable Object, @Nullable Object>) container)
-                        .put(keys.readValue(kryo, in), values.readValue(kryo, in));
+                ((Map<@Nullable Object, @Nullable Object>) container).put(key, values.readValue(kryo, in));
             }
         }
         Object view = (flags & UNMODIFIABLE) == 0 ? container : ContainerKind.unmodifiable(container);
         return declared.isInstance(view) ? view : container;
+    }
+
+    private static void checkOrder(Object container, @Nullable Object next, @Nullable Comparator<Object> order) {
+        Object keys = container instanceof TreeMap<?, ?> map ? map.navigableKeySet() : container;
+        if (order != null
+                && keys instanceof SortedSet<?> sorted
+                && !sorted.isEmpty()
+                && order.compare(sorted.last(), next) >= 0) {
+            throw new MalformedDataException(
+                    "a sorted collection had another comparator than its field's initializer has");
+        }
     }
 
     @Override

@@ -21,10 +21,13 @@ import java.util.stream.Stream;
 
 /** Walks a class's declared types, and gives each a shape. It refuses what could not be saved, before there is any data. */
 final class Derivation {
+    /** A generic class may contain itself with ever new arguments. */
+    private static final int MAX_DEPTH = 32;
+
     private final Class<?> rootType;
     private final Predicate<String> isSaved;
     private final SortedMap<String, String> kinds = new TreeMap<>();
-    private final Set<Class<?>> enclosing = new HashSet<>();
+    private final Set<Resolved> enclosing = new HashSet<>();
 
     /** A type with its variables filled in. */
     private record Resolved(Class<?> raw, List<Resolved> arguments) {
@@ -94,7 +97,7 @@ final class Derivation {
                     shape(type.argument(0), path + (isMap ? "{}" : "[]")),
                     isMap ? shape(type.argument(1), path + "[]") : null);
         }
-        if (!enclosing.add(raw)) {
+        if (!enclosing.add(type) || enclosing.size() > MAX_DEPTH) {
             throw refusal(
                     path,
                     raw.getSimpleName()
@@ -102,7 +105,7 @@ final class Derivation {
         }
         Shape shape =
                 Modifier.isAbstract(raw.getModifiers()) && raw.isSealed() ? choice(raw, path) : object(type, path);
-        enclosing.remove(raw);
+        enclosing.remove(type);
         return shape;
     }
 

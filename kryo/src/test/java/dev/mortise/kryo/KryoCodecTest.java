@@ -28,6 +28,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
@@ -87,6 +89,8 @@ class KryoCodecTest {
         List<String> names = new ArrayList<>();
         List<String> sameNames = names;
         final NavigableSet<String> descending = new TreeSet<>(Comparator.reverseOrder());
+        final Map<String, Integer> recent = new LinkedHashMap<>(4, 0.75f, true);
+        Box<Box<Integer>> nested = new Box<>(new Box<>(1));
         transient Object cache = "fresh";
     }
 
@@ -137,6 +141,9 @@ class KryoCodecTest {
         value.descending.addAll(List.of("a", "b"));
         Arrayed loaded = load(Arrayed.class, save(Arrayed.class, value));
         assertSame(loaded.names, loaded.sameNames);
+        Stream.of("a", "b", "a").forEach(key -> loaded.recent.put(key, 1));
+        assertEquals(List.of("b", "a"), List.copyOf(loaded.recent.keySet()));
+        assertEquals(value.nested, loaded.nested);
         assertSame(loaded.counter, loaded.sameCounter);
         assertEquals(List.of(3L, "b", "fresh"), List.of(loaded.counter.get(), loaded.descending.first(), loaded.cache));
         assertArrayEquals(

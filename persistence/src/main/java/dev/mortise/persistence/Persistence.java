@@ -23,6 +23,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -265,7 +266,10 @@ public final class Persistence implements Durability {
                 await(Jobs.Kind.SAVE);
             }
         } catch (CommandException e) {
-            engine.lock().run(() -> stopping = false);
+            engine.lock().run(() -> {
+                stopping = false;
+                engine.journal().withhold(Set.of());
+            });
             throw e;
         }
     }
@@ -307,15 +311,20 @@ public final class Persistence implements Durability {
                             over);
         });
         try {
-            engine.lock().call(jobs::allEnded).join(); // A rewrite that is under way may be writing such commands.
-            if (!names.isEmpty() && engine.lock().call(log::dependsOnModules)) {
+            join(jobs::allEnded); // A rewrite that is under way may be writing such commands.
+            // The files may have values in an old form even if no key has one any more.
+            boolean convertsValues =
+                    modules.stream().anyMatch(module -> !module.types().isEmpty());
+            if (!names.isEmpty()
+                    && engine.lock()
+                            .call(() -> log.dependsOnModules() || (convertsValues && !stopping && log.end() != null))) {
                 await(Jobs.Kind.REWRITE);
             }
-            engine.lock().call(() -> jobs.betweenJobs(action)).join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            join(() -> jobs.betweenJobs(action));
         } finally {
-            engine.lock().run(() -> engine.journal().withhold(Set.of()));
+            engine.lock()
+                    .run(() -> engine.journal()
+                            .withhold(stopping ? names : Set.of())); // Listeners go on until the very end.
             over.complete(true);
         }
     }
@@ -332,10 +341,15 @@ public final class Persistence implements Durability {
     }
 
     private void await(Jobs.Kind kind) {
+        join(() -> jobs().request(kind));
+    }
+
+    /** Starts work under the engine's lock, and waits for it outside. */
+    private void join(Supplier<CompletableFuture<?>> work) {
         try {
-            engine.lock().call(() -> jobs().request(kind)).join();
+            engine.lock().call(work).join();
         } catch (CompletionException e) {
-            throw e.getCause() instanceof CommandException error ? error : e;
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
 

@@ -141,6 +141,10 @@ final class SnapshotWriter {
                 commands.emit("PEXPIREAT", stored.key(), stored.deadline());
             }
         });
+        // Once more, as a type's commands may have changed the state.
+        snapshot.moduleData().stream()
+                .filter(data -> hasWrittenModuleCommands())
+                .forEach(data -> batch.append(0, ModuleStates.command(data)));
         if (batch.size() > 0) {
             drain(batch, out);
         }

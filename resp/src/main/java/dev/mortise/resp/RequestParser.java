@@ -26,6 +26,11 @@ public final class RequestParser {
     /** The most unparsed input of a client: Redis's default for {@code client-query-buffer-limit}. */
     public static final int MAX_BUFFERED = 1024 * 1024 * 1024;
 
+    // Before a client has authenticated.
+    private static final int MAX_UNAUTHENTICATED_WORDS = 10;
+    private static final int MAX_UNAUTHENTICATED_BULK_LENGTH = 16 * 1024;
+    private static final int MAX_UNAUTHENTICATED_BUFFERED = 1024 * 1024;
+
     private static final int MAX_WORDS_ALLOCATED_AHEAD = 64;
     private static final int MAX_LEAP = 4 * 1024 * 1024;
     private static final int INCOMPLETE = Integer.MIN_VALUE;
@@ -34,7 +39,8 @@ public final class RequestParser {
     private static final int[] NO_SLICES = {};
 
     private final boolean fromClient;
-    private final int maxBuffered;
+    private int maxBuffered;
+    private boolean unauthenticated;
     private int maxBulkLength;
 
     private byte[] data = NO_BYTES;
@@ -66,9 +72,11 @@ public final class RequestParser {
         return new RequestParser(false, BulkLimit.MAX_ARRAY_LENGTH, BulkLimit.MAX_ARRAY_LENGTH);
     }
 
-    /** Sets the most bytes that a word may have, for every word that is not yet parsed. */
-    public void limitBulkLength(int length) {
-        maxBulkLength = length;
+    /** Sets the most bytes of a word and of unparsed input, for all that is not yet parsed. A stranger's limits are much tighter. */
+    public void limit(int bulkLength, int buffered, boolean isAuthenticated) {
+        unauthenticated = !isAuthenticated;
+        maxBulkLength = isAuthenticated ? bulkLength : MAX_UNAUTHENTICATED_BULK_LENGTH;
+        maxBuffered = isAuthenticated ? buffered : MAX_UNAUTHENTICATED_BUFFERED;
     }
 
     /** Copies the readable bytes in. */
@@ -156,6 +164,9 @@ public final class RequestParser {
                 start = cursor;
                 return null;
             }
+            if (unauthenticated && count > MAX_UNAUTHENTICATED_WORDS) {
+                throw new ProtocolException("unauthenticated multibulk length");
+            }
             wordCount = count;
             slices = new int[2 * Math.min(count, MAX_WORDS_ALLOCATED_AHEAD)];
         }
@@ -190,7 +201,8 @@ public final class RequestParser {
             return false;
         }
         if (length < 0 || length > maxBulkLength) {
-            throw new ProtocolException("invalid bulk length");
+            throw new ProtocolException(
+                    unauthenticated && length > 0 ? "unauthenticated bulk length" : "invalid bulk length");
         }
         if (end - cursor - 2 < length) {
             awaitedSize = (long) cursor - start + length + 2;

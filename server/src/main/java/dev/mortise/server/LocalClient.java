@@ -49,7 +49,7 @@ final class LocalClient implements Client {
         Request request = Request.of(words);
         Outcome outcome = caller.execute(request);
         while (caller.wasHeld()) {
-            requireNonNull(outcome.laterReply()).join();
+            awaitEndOfHold(outcome);
             outcome = caller.execute(request);
         }
         commit(outcome.logPosition(), outcome.writeReplies() != null);
@@ -85,10 +85,26 @@ final class LocalClient implements Client {
         checkOpen();
         List<R> result = new ArrayList<>(1);
         Task task = new Task(call -> result.add(function.apply(call)));
-        Outcome outcome = callers.get().execute(task, writes);
+        Caller caller = callers.get();
+        Outcome outcome = caller.execute(task, writes);
+        while (caller.wasHeld()) {
+            awaitEndOfHold(outcome);
+            outcome = caller.execute(task, writes);
+        }
         commit(outcome.logPosition(), outcome.writeReplies() != null);
         task.checkSucceeded();
         return result.getFirst();
+    }
+
+    private static void awaitEndOfHold(Outcome outcome) {
+        try {
+            requireNonNull(outcome.laterReply()).get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CommandException("UNBLOCKED the thread was interrupted");
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private void checkOpen() {
@@ -137,6 +153,7 @@ final class LocalClient implements Client {
     @Override
     public void close() {
         closed = true;
+        callers.remove();
         session.close();
     }
 

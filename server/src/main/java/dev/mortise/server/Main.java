@@ -69,7 +69,9 @@ public final class Main {
     private static int serve(List<String> arguments) throws InterruptedException {
         Server server;
         try {
-            server = Server.standalone(new Configuration(DirectiveParser.parse(arguments)));
+            Configuration configuration = DirectiveParser.parse(arguments);
+            ProcessServices.directLog(configuration);
+            server = Server.standalone(configuration, ProcessServices::new);
         } catch (StartupException e) {
             System.err.println("mortise: " + e.getMessage());
             return 1;

@@ -15,12 +15,16 @@ import dev.mortise.persistence.Persistence;
 import dev.mortise.persistence.RdbDumper;
 import dev.mortise.persistence.disk.Disk;
 import dev.mortise.persistence.disk.StorageException;
+import dev.mortise.server.config.ConfigRewrite;
 import dev.mortise.server.config.Configuration;
+import dev.mortise.server.config.UserFiles;
 import dev.mortise.server.modules.ModuleCommands;
 import dev.mortise.server.modules.ModuleSource;
 import dev.mortise.server.modules.Modules;
 import dev.mortise.server.net.Listener;
 import dev.mortise.types.BuiltInTypes;
+import java.io.Closeable;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -28,6 +32,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,38 +43,64 @@ public final class Server {
     private static final int MAX_DATABASES = 65_536;
     private static final long EXPIRY_PERIOD_MILLIS = 100;
 
+    private static final long SUPERVISION_PERIOD_MILLIS = 250;
+
+    /** What a server's own process adds to it. */
+    interface Extension extends Closeable {
+        Extension NONE = () -> {};
+
+        /** Comes before the data is touched, and may throw {@link StartupException}. */
+        default void bind() {}
+
+        default void serve() {}
+
+        /** Runs about ten times a second, and may take long. */
+        default void tick() {}
+    }
+
     private final Configuration configuration;
+    private final Extension extension;
+    private final UserFiles users;
     private final boolean standalone;
     private final Engine engine;
     private final Persistence persistence;
     private final Listener listener;
     private final Modules modules;
-    private final ScheduledExecutorService expiryThread =
-            Executors.newSingleThreadScheduledExecutor(Threads.named("expiry"));
+    /** Each chore may wait for the engine's lock, or take long, and must not hold the watchdog up. */
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(4, Threads.named("chores"));
+
     private final CountDownLatch closed = new CountDownLatch(1);
 
     /** Starts as Redis does: on its port, with its data in the working directory. */
-    static Server standalone(Configuration configuration) {
-        return new Server(configuration, InstantSource.system(), true).open(List.of());
+    static Server standalone(Configuration configuration, Function<Engine, Extension> extension) {
+        return new Server(configuration, InstantSource.system(), true, extension).open(List.of());
     }
 
     /** Starts with a port and a directory only if the configuration has them. */
     public static Server embedded(Configuration configuration, List<ModuleSource> modules, InstantSource clock) {
-        if (configuration.has("bind") && !configuration.has("port")) {
+        if (configuration.has("bind") && !configuration.has("port") && !configuration.has("tls-port")) {
             throw new StartupException("the option \"bind\" has no effect without a port");
         }
-        return new Server(configuration, clock, false).open(modules);
+        return new Server(configuration, clock, false, engine -> Extension.NONE).open(modules);
     }
 
     /** An engine with the modules and settings, but with no port, no files and no expiry. */
     public static Engine offline(Configuration configuration) {
-        if (configuration.has("dir") || configuration.has("port")) {
-            throw new StartupException("a tool takes neither 'dir' nor 'port'");
+        if (configuration.has("dir") || listens(configuration)) {
+            throw new StartupException("a tool takes neither 'dir' nor a port or socket");
         }
         return embedded(configuration, List.of(), InstantSource.system()).engine;
     }
 
-    private Server(Configuration configuration, InstantSource clock, boolean standalone) {
+    private static boolean listens(Configuration configuration) {
+        return Stream.of("port", "tls-port", "unixsocket").anyMatch(configuration::has);
+    }
+
+    private Server(
+            Configuration configuration,
+            InstantSource clock,
+            boolean standalone,
+            Function<Engine, Extension> extension) {
         this.configuration = configuration;
         this.standalone = standalone;
         Catalog catalog = new Catalog(configuration::apply);
@@ -80,10 +111,13 @@ public final class Server {
         engine = new Engine(catalog, databases, new RdbDumper(catalog), clock);
         EngineCommands.register(engine);
         BuiltInTypes.register(registry);
-        ServerInfo.register(registry);
+        ServerInfo.register(registry, configuration.file());
+        users = new UserFiles(engine.acl(), registry);
+        ConfigRewrite.register(catalog, configuration.file(), users);
+        this.extension = extension.apply(engine);
         ShutdownCommand.register(registry, this);
         persistence = new Persistence(engine, Disk.system(), standalone || configuration.has("dir"));
-        listener = new Listener(engine, persistence, standalone ? 1 : 0);
+        listener = new Listener(engine, persistence);
         modules = new Modules(engine, persistence, this);
         ModuleCommands.register(registry, modules);
     }
@@ -95,11 +129,13 @@ public final class Server {
                     Stream.concat(moduleObjects.stream(), configuration.moduleFiles().stream())
                             .toList(),
                     configuration::apply);
+            users.load(configuration);
             configuration.checkAllTaken();
             engine.setLoading(true);
-            if (standalone || configuration.has("port")) {
-                listener.bind();
+            if (standalone || listens(configuration)) {
+                listener.bind(standalone ? listener.configuredPort() != 0 : configuration.has("port"));
             }
+            extension.bind();
             // On a command line, a missing directory is more likely a typing error or an unmounted disk.
             persistence.open(!standalone);
             return this;
@@ -113,24 +149,36 @@ public final class Server {
     }
 
     /** Lets clients at the data. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
     public void serve() {
-        expiryThread.scheduleWithFixedDelay(
-                this::tidy, EXPIRY_PERIOD_MILLIS, EXPIRY_PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+        repeat(EXPIRY_PERIOD_MILLIS, this::tidy);
+        repeat(EXPIRY_PERIOD_MILLIS, extension::tick);
+        repeat(SUPERVISION_PERIOD_MILLIS, listener::superviseClients);
+        repeat(SUPERVISION_PERIOD_MILLIS, engine::watch);
+        extension.serve();
         engine.setLoading(false);
-        if (listener.port() != 0) {
-            LOG.info("Ready to accept connections on port {}", listener.port());
-        }
+        listener.announce();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
+    private void repeat(long periodMillis, Runnable chore) {
+        chores.scheduleWithFixedDelay(
+                () -> {
+                    try {
+                        chore.run();
+                    } catch (RuntimeException | Error e) {
+                        LOG.error("Work in the background failed", e);
+                    }
+                },
+                periodMillis,
+                periodMillis,
+                TimeUnit.MILLISECONDS);
     }
 
     private void tidy() {
-        try {
-            engine.expireKeys();
-            engine.runTimers();
-            engine.compact();
-        } catch (RuntimeException | Error e) {
-            LOG.error("Deleting expired keys or compacting their pages failed", e);
-        }
+        engine.expireKeys();
+        engine.runTimers();
+        engine.releaseMemory();
+        engine.compact();
     }
 
     public Engine engine() {
@@ -190,10 +238,15 @@ public final class Server {
         }
         listener.close();
         engine.refuseCommands();
-        Threads.stop(expiryThread);
+        Threads.stop(chores);
         persistence.close();
         engine.close();
         modules.close();
+        try {
+            extension.close();
+        } catch (IOException e) {
+            LOG.warn("The process's own files could not be removed: {}", e.toString());
+        }
         closed.countDown();
     }
 

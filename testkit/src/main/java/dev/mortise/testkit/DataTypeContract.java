@@ -1,11 +1,9 @@
 package dev.mortise.testkit;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.mortise.StartupException;
-import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
-import dev.mortise.api.MalformedDataException;
 import dev.mortise.api.RedisModule;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.catalog.Command;
@@ -13,17 +11,16 @@ import dev.mortise.engine.catalog.LoadedModule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -166,7 +163,12 @@ public abstract class DataTypeContract {
 
     @Test
     final void readsChangeNothing() {
-        check(OwnershipChecks::readsChangeNothing, NO_LOG);
+        seeds().forEach(seed -> {
+            Failure failure = failure(seed, OwnershipChecks::readsChangeNothing, NO_LOG);
+            if (failure != null) {
+                throw failure.shrunk();
+            }
+        });
     }
 
     @Test
@@ -196,25 +198,30 @@ public abstract class DataTypeContract {
     }
 
     private void check(BiConsumer<Trial, Script> property, String... settings) {
-        LongStream.range(firstSeed, firstSeed + scriptCount).forEach(seed -> check(seed, property, settings));
+        seeds().forEach(seed -> check(seed, property, settings));
+    }
+
+    private LongStream seeds() {
+        return LongStream.range(firstSeed, firstSeed + scriptCount);
     }
 
     private void check(long seed, BiConsumer<Trial, Script> property, String... settings) {
-        List<Throwable> failures = new ArrayList<>();
-        Predicate<Script> fails = script -> {
+        Failure failure = failure(seed, property, settings);
+        if (failure != null) {
+            // An unlogged change upsets every comparison, and the message would mislead.
+            Failure unlogged = failure(seed, OwnershipChecks::readsChangeNothing, NO_LOG);
+            assumeTrue(
+                    unlogged == null || !unlogged.message().contains("without being logged"),
+                    "readsChangeNothing must pass first");
+            throw failure.shrunk();
+        }
+    }
+
+    private @Nullable Failure failure(long seed, BiConsumer<Trial, Script> property, String... settings) {
+        return Failure.of(seed, script(seed), script -> {
             try (Trial trial = new Trial(this, settings)) {
                 property.accept(trial, script);
-                return false;
-            } catch (AssertionError | CommandException | StartupException | MalformedDataException e) {
-                return failures.add(e);
             }
-        };
-        if (fails.test(script(seed))) {
-            Script shrunk = script(seed).shrink(fails);
-            throw new AssertionError(
-                    failures.getLast().getMessage() + "\nWith -Dmortise.seed=" + seed + ", shrunk to "
-                            + (shrunk.commands().isEmpty() ? "no commands at all." : "these commands:\n" + shrunk),
-                    failures.getLast());
-        }
+        });
     }
 }

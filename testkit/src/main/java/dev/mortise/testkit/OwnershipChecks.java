@@ -13,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** Reads, copies and frees leave other values alone. */
 final class OwnershipChecks {
@@ -64,21 +65,23 @@ final class OwnershipChecks {
     static void readsChangeNothing(Trial trial, Script script) {
         for (Request command : script.commands()) {
             trial.server.advance(Script.TIME_PER_COMMAND);
-            checkUnloggedChange(trial, Transcript.print(command), () -> trial.run(command));
+            checkUnloggedChange(trial, command);
         }
-        checkUnloggedChange(trial, "A read of the contract", () -> Script.KEYS.forEach(trial::read));
+        trial.presentKeys()
+                .forEach(key -> trial.contract.read(words -> checkUnloggedChange(trial, Request.of(words)), key));
     }
 
-    private static void checkUnloggedChange(Trial trial, String name, Runnable action) {
+    private static @Nullable Object checkUnloggedChange(Trial trial, Request command) {
         List<String> before = Script.KEYS.stream().map(trial::dump).toList();
         long changes = changeCount(trial);
-        action.run();
+        Object reply = trial.run(command);
         if (changeCount(trial) == changes
                 && !before.equals(Script.KEYS.stream().map(trial::dump).toList())) {
             throw new AssertionError(
-                    name
+                    Transcript.print(command)
                             + " has changed a value without being logged. A value from read(...) or after leaveUnchanged(...) must stay as it is.");
         }
+        return reply;
     }
 
     private static long changeCount(Trial trial) {

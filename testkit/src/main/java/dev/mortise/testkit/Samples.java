@@ -77,7 +77,7 @@ final class Samples {
         List<String> expected = lines.subList(2, lines.size());
         Transcript.assertSame(
                 "The value in " + file
-                        + " reads differently now. Mend the loader or the migration, or else edit the file.",
+                        + " reads differently now. Mend the loader or the migration. If the reply is meant to change, edit or delete its line in the file.",
                 expected,
                 expected.stream()
                         .map(line -> repeat(trial, line.split(Transcript.ARROW, 2)[0]))

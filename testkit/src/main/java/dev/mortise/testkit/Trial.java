@@ -25,7 +25,7 @@ final class Trial implements AutoCloseable {
     private static final Pattern FAULT = Pattern.compile("(?s)(ERR|OOM) the '.*' command failed: .*|MISCONF .*");
 
     final TestServer server;
-    private final DataTypeContract contract;
+    final DataTypeContract contract;
 
     Trial(DataTypeContract contract, String... settings) {
         this.contract = contract;

@@ -38,7 +38,7 @@ class ModuleDependenciesTest {
             entry(
                     "server",
                     "api structures types resp engine rdb aof persistence kryo"
-                            + " io.netty:netty-transport info.picocli:picocli com.google.code.gson:gson org.slf4j:slf4j-simple"),
+                            + " io.netty:netty-transport io.netty:netty-handler io.prometheus:prometheus-metrics-exporter-httpserver info.picocli:picocli com.google.code.gson:gson org.slf4j:slf4j-simple"),
             entry("embedded", "server"),
             entry("kryo", "api com.esotericsoftware:kryo"),
             entry("testkit", "server org.junit.jupiter:junit-jupiter"),

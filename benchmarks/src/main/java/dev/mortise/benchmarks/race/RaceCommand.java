@@ -20,6 +20,9 @@ import picocli.CommandLine.Parameters;
         showDefaultValues = true,
         sortOptions = false)
 public final class RaceCommand implements Callable<Integer> {
+    /** Those with a method of their own. */
+    private static final List<String> OTHER_SUITES = List.of(FilesRace.NAME, CacheRace.NAME, Soak.NAME);
+
     @Parameters(paramLabel = "SUITE", description = "The suites to run.")
     List<String> suiteNames = List.of("strings");
 
@@ -35,7 +38,10 @@ public final class RaceCommand implements Callable<Integer> {
     @Option(names = "--servers", paramLabel = "NAME", split = ",", description = "The servers that take part.")
     List<Contender> contenders = List.of(Contender.values());
 
-    @Option(names = "--scale", paramLabel = "FACTOR", description = "Multiplies the number of items.")
+    @Option(
+            names = "--scale",
+            paramLabel = "FACTOR",
+            description = "Multiplies the number of items, or the soak's twenty minutes.")
     double scale = 1;
 
     @Option(names = "--settle", paramLabel = "S", description = "Seconds from a fill to its memory reading.")
@@ -62,7 +68,7 @@ public final class RaceCommand implements Callable<Integer> {
         require(scale > 0, "--scale must be above 0");
         require(settleSeconds >= 0, "--settle must not be negative");
         List<Suite> suites = suiteNames.stream()
-                .filter(name -> !name.equals(FilesRace.NAME))
+                .filter(name -> !OTHER_SUITES.contains(name))
                 .map(this::suiteNamed)
                 .toList();
         try {
@@ -90,13 +96,19 @@ public final class RaceCommand implements Callable<Integer> {
             List<Workload> workloads = suite.workloads().stream()
                     .filter(workload -> only.matcher(workload.name()).find())
                     .toList();
-            if (workloads.isEmpty()) {
+            if (workloads.isEmpty() && !suite.workloads().isEmpty()) {
                 System.err.println(suite.name() + ": no workload matches --only, so only the fills are measured");
             }
             System.out.println(race.run(suite, workloads).render());
         }
+        String bothCores = machine.serverCore() + "," + machine.loadCore();
+        if (suiteNames.contains(CacheRace.NAME)) {
+            System.out.println(CacheRace.run(inColumnOrder, bothCores));
+        }
+        if (suiteNames.contains(Soak.NAME)) {
+            System.out.println(new Soak().run(bothCores, duration(1200 * scale)));
+        }
         if (suiteNames.contains(FilesRace.NAME)) {
-            String bothCores = machine.serverCore() + "," + machine.loadCore();
             System.out.println(new FilesRace(bothCores, new Scale(scale)).run(inColumnOrder, rounds));
         }
     }
@@ -111,7 +123,7 @@ public final class RaceCommand implements Callable<Integer> {
     private static String knownSuites() {
         return Suite.all(new Scale(1)).stream()
                 .map(Suite::name)
-                .collect(Collectors.joining(", ", "", ", " + FilesRace.NAME));
+                .collect(Collectors.joining(", ", "", ", " + String.join(", ", OTHER_SUITES)));
     }
 
     private void require(boolean condition, String message) {

@@ -21,11 +21,12 @@ public final class Catalog {
 
     private final TypeTable types = new TypeTable();
     private final Settings settings = new Settings();
-    private final LoadedModule builtIn = new LoadedModule(BUILT_IN, 0, "", List.of(), () -> {});
+    private final LoadedModule builtIn = new LoadedModule(BUILT_IN, 0, "", List.of(), registry -> {});
     private final Consumer<Settings.Value<?>> configurer;
     private volatile CommandTable commands = new CommandTable();
     private volatile List<LoadedModule> modules = List.of();
     private final AtomicInteger edition = new AtomicInteger();
+    private final Set<String> everySettingName = new HashSet<>();
     private boolean hasListeners;
 
     /** The configurer gives each setting its first value, as soon as it is declared. */
@@ -67,6 +68,11 @@ public final class Catalog {
                 .orElse(null);
     }
 
+    /** Whether a module that has gone had a setting of this name. */
+    public boolean hasDroppedSetting(String name) {
+        return everySettingName.contains(name) && settings.named(name) == null;
+    }
+
     public boolean hasListeners() {
         return hasListeners;
     }
@@ -92,7 +98,7 @@ public final class Catalog {
      */
     public static LoadedModule declare(
             RedisModule module, String path, List<String> arguments, Consumer<Settings.Value<?>> configurer) {
-        LoadedModule loaded = new LoadedModule(module.name(), module.version(), path, arguments, module::onUnload);
+        LoadedModule loaded = new LoadedModule(module.name(), module.version(), path, arguments, module);
         if (loaded.name().equals(BUILT_IN)) {
             throw new IllegalArgumentException("the name '" + BUILT_IN + "' is taken; override name()");
         }
@@ -128,6 +134,7 @@ public final class Catalog {
         Runnable publishSettings = settings.prepare(
                 withBuiltIn(next).flatMap(module -> module.settings.stream()).toList());
         types.addAll(typesOf(next));
+        everySettingName.addAll(settings.byName().keySet());
         publishSettings.run();
         modules = List.copyOf(next);
         hasListeners = next.stream().anyMatch(module -> !module.subscriptions.isEmpty());

@@ -4,6 +4,7 @@ import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Handler;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.Prefetcher;
 import dev.mortise.api.spi.Request;
@@ -35,6 +36,8 @@ public final class Command {
     private final CommandCounters counters;
     private final @Nullable CommandTable subcommands;
     private final boolean builtIn;
+    private final boolean fast;
+    private final List<String> categories;
 
     /**
      * How to load ahead in the value at the command's key.
@@ -44,7 +47,12 @@ public final class Command {
     public record Prefetch<T>(DataType<T> type, Prefetcher<T> prefetcher) {}
 
     /** What {@code COMMAND DOCS} tells. */
-    public record Documentation(String module, String group, String summary, List<Argument> arguments) {}
+    public record Documentation(
+            String module, String group, String summary, List<Argument> arguments, List<KeyUse> uses) {
+        Documentation(String module, String group, String summary, List<Argument> arguments) {
+            this(module, group, summary, arguments, List.of());
+        }
+    }
 
     Command(
             String name,
@@ -73,6 +81,8 @@ public final class Command {
         this.handler = handler;
         this.counters = new CommandCounters();
         this.subcommands = null;
+        this.fast = flags.contains(CommandFlag.FAST);
+        this.categories = categoriesOf(documentation.group(), flags);
         this.builtIn = documentation.module().equals(Catalog.BUILT_IN);
         if (prefetch != null && (leadingKeys == null || leadingKeys.first() != nameWords)) {
             throw new IllegalArgumentException("a prefetcher needs a key as the first argument");
@@ -97,6 +107,8 @@ public final class Command {
         handler = plain.handler;
         counters = plain.counters;
         builtIn = plain.builtIn;
+        fast = plain.fast;
+        categories = plain.categories;
         this.subcommands = subcommands;
     }
 
@@ -110,6 +122,21 @@ public final class Command {
                 null,
                 "write",
                 call -> {});
+    }
+
+    public boolean isFast() {
+        return fast;
+    }
+
+    /** Whether it is declared fast, or is a write that has proved so. */
+    public boolean isQuick() {
+        return fast || (writes && counters.hasProvedQuick());
+    }
+
+    /** What it does with the key that has this place among its keys. */
+    public KeyUse keyUse(int index) {
+        List<KeyUse> uses = documentation.uses();
+        return uses.isEmpty() ? (writes ? KeyUse.READ_WRITE : KeyUse.READ) : uses.get(Math.min(index, uses.size() - 1));
     }
 
     public boolean isBuiltIn() {
@@ -184,18 +211,25 @@ public final class Command {
 
     /** The ACL categories, without their {@code @}. */
     public List<String> categories() {
+        return categories;
+    }
+
+    private static List<String> categoriesOf(String group, Set<CommandFlag> flags) {
+        boolean writes = flags.contains(CommandFlag.WRITE);
         List<String> categories = new ArrayList<>();
         if (writes || flags.contains(CommandFlag.READONLY)) {
             categories.add(writes ? "write" : "read");
         }
         if (flags.contains(CommandFlag.ADMIN)) {
             categories.addAll(List.of("admin", "dangerous"));
+        } else if (flags.contains(CommandFlag.DANGEROUS)) {
+            categories.add("dangerous");
         }
-        switch (documentation.group()) {
+        switch (group) {
             case "module", "server" -> {}
             case "generic" -> categories.add("keyspace");
             case "transactions" -> categories.add("transaction");
-            default -> categories.add(documentation.group().replace("-", ""));
+            default -> categories.add(group.replace("-", ""));
         }
         categories.add(flags.contains(CommandFlag.FAST) ? "fast" : "slow");
         if (flags.contains(CommandFlag.BLOCKING)) {

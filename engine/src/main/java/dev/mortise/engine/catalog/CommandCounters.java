@@ -7,6 +7,7 @@ public final class CommandCounters {
     private static final int SAMPLE_INTERVAL = 32;
     private static final int MAX_QUICK_NANOS = 5000;
 
+    private Durations durations = new Durations();
     private long calls;
     private long nanos;
     private long rejectedCalls;
@@ -27,14 +28,24 @@ public final class CommandCounters {
 
     /** How many calls the next one's time stands for. With 0 it need not be timed. */
     public int sampleWeight() {
-        if (calls < SAMPLE_INTERVAL * SAMPLE_INTERVAL || nanos > calls * MAX_QUICK_NANOS) {
+        if (!hasProvedQuick()) {
             return 1;
         }
         return calls % SAMPLE_INTERVAL == 0 ? SAMPLE_INTERVAL : 0;
     }
 
-    public void addNanos(long elapsed) {
-        nanos += elapsed;
+    boolean hasProvedQuick() {
+        return calls >= SAMPLE_INTERVAL * SAMPLE_INTERVAL && nanos <= calls * MAX_QUICK_NANOS;
+    }
+
+    /** For some calls together, each of which stands for {@code weight}. */
+    public void addNanos(long elapsed, int callCount, int weight) {
+        nanos += elapsed * weight;
+        durations.add(callCount == 1 ? elapsed : elapsed / callCount, (long) callCount * weight);
+    }
+
+    public Durations durations() {
+        return durations;
     }
 
     public boolean isEmpty() {
@@ -43,6 +54,7 @@ public final class CommandCounters {
 
     public void reset() {
         calls = nanos = rejectedCalls = failedCalls = 0;
+        durations = new Durations();
     }
 
     public String print() {

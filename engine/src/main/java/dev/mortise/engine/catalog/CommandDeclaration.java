@@ -5,6 +5,7 @@ import dev.mortise.api.CommandBuilder;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Handler;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Prefetcher;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,6 +31,7 @@ final class CommandDeclaration implements CommandBuilder {
     private final List<Integer> checkedIntegers = new ArrayList<>();
     private final EnumSet<CommandFlag> flags = EnumSet.noneOf(CommandFlag.class);
 
+    private List<KeyUse> uses = List.of();
     private String summary = "";
     private Command.@Nullable Prefetch<?> prefetch;
     private String event;
@@ -88,6 +90,12 @@ final class CommandDeclaration implements CommandBuilder {
     }
 
     @Override
+    public CommandBuilder uses(KeyUse... keyUses) {
+        uses = List.of(keyUses);
+        return this;
+    }
+
+    @Override
     public CommandBuilder summary(String text) {
         summary = text;
         return this;
@@ -117,7 +125,7 @@ final class CommandDeclaration implements CommandBuilder {
         try {
             completion.accept(new Command(
                     name.toLowerCase(Locale.ROOT).replace(' ', '|'),
-                    new Command.Documentation(module, group, summary, List.copyOf(arguments)),
+                    new Command.Documentation(module, group, summary, List.copyOf(arguments), uses),
                     Collections.unmodifiableSet(flags.clone()),
                     checkedIntegers,
                     prefetch,

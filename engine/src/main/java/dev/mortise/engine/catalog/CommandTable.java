@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a command by the bytes of its name, in any letter case, without allocating. */
@@ -57,6 +58,11 @@ public final class CommandTable {
 
     public List<Command> all() {
         return List.copyOf(commands.values());
+    }
+
+    public Stream<Command> withSubcommands() {
+        return commands.values().stream()
+                .flatMap(command -> Stream.concat(Stream.of(command), command.subcommands().stream()));
     }
 
     /** Finds a command by its {@link Command#name name}, in any letter case. */

@@ -15,10 +15,14 @@ public final class InfoSections {
             "clients",
             "memory",
             "persistence",
+            "threads",
             "stats",
             "replication",
+            "cpu",
+            "modules",
             "commandstats",
             "errorstats",
+            "latencystats",
             "cluster",
             "keyspace");
 
@@ -40,7 +44,10 @@ public final class InfoSections {
         sources.forEach((section, sourcesOfSection) -> {
             if (wanted.test(section) && !sourcesOfSection.isEmpty()) {
                 text.append(text.isEmpty() ? "# " : "\r\n# ");
-                text.append(Character.toUpperCase(section.charAt(0)) + section.substring(1) + "\r\n");
+                text.append((section.equals("cpu")
+                                ? "CPU"
+                                : Character.toUpperCase(section.charAt(0)) + section.substring(1))
+                        + "\r\n");
                 sourcesOfSection.forEach(source -> source.accept(fields));
             }
         });

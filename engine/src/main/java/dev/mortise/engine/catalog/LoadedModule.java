@@ -4,6 +4,7 @@ import dev.mortise.api.DataType;
 import dev.mortise.api.Handler;
 import dev.mortise.api.InfoFields;
 import dev.mortise.api.KeyListener;
+import dev.mortise.api.RedisModule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -56,18 +57,23 @@ public final class LoadedModule {
     private final int version;
     private final String path;
     private final List<String> arguments;
-    private final Runnable unloadHook;
+    private final RedisModule source;
 
-    LoadedModule(String name, int version, String path, List<String> arguments, Runnable unloadHook) {
+    LoadedModule(String name, int version, String path, List<String> arguments, RedisModule source) {
         this.name = name;
         this.version = version;
         this.path = path;
         this.arguments = List.copyOf(arguments);
-        this.unloadHook = unloadHook;
+        this.source = source;
     }
 
     public String name() {
         return name;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isMadeFrom(RedisModule module) {
+        return source == module;
     }
 
     public int version() {
@@ -106,7 +112,7 @@ public final class LoadedModule {
     /** Tells the module that it has gone. Its failure is no reason to fail anything else. */
     public void release() {
         try {
-            unloadHook.run();
+            source.onUnload();
         } catch (RuntimeException | Error e) {
             LoggerFactory.getLogger(LoadedModule.class).error("The module '{}' failed in onUnload", name, e);
         }

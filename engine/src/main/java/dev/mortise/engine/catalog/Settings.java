@@ -1,5 +1,6 @@
 package dev.mortise.engine.catalog;
 
+import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
 import dev.mortise.api.SettingValues;
 import java.util.Collections;
@@ -8,15 +9,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The declared settings and their values. A value may be read from any thread. */
 public final class Settings implements SettingValues {
-    private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
+
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_.-]*");
 
     // Each is replaced, never changed.
@@ -34,6 +34,7 @@ public final class Settings implements SettingValues {
         private final Setting<T> setting;
         private volatile T current;
         private Runnable listener = () -> {};
+        private @Nullable T configured;
 
         Value(Setting<T> setting) {
             this.setting = setting;
@@ -67,6 +68,17 @@ public final class Settings implements SettingValues {
             return () -> set(parsed);
         }
 
+        /** Gives it the value that it had when the commands that follow were logged, until {@link #endReplay}. */
+        public void overrideForReplay(String text) {
+            configured = configured == null ? current : configured;
+            current = setting.parser().apply(text);
+        }
+
+        public void endReplay() {
+            current = configured == null ? current : configured;
+            configured = null;
+        }
+
         /** Sets what runs after each later change, under the engine's lock. */
         public void onChange(Runnable newListener) {
             listener = newListener;
@@ -75,10 +87,14 @@ public final class Settings implements SettingValues {
         private void set(T value) {
             current = value;
             listener.run();
-            if (setting.whyWithoutEffect() != null) {
-                LOG.warn("The setting '{}' has no effect: {}", setting.name(), setting.whyWithoutEffect());
-            }
         }
+    }
+
+    /** Declares a setting of Mortise itself, and passes on its value now and after each change. */
+    public static <T> void follow(Registry builtIns, Setting<T> setting, Consumer<T> follower) {
+        Value<T> value = (Value<T>) builtIns.setting(setting);
+        follower.accept(value.get());
+        value.onChange(() -> follower.accept(value.get()));
     }
 
     /** Checks the names, and returns what makes these the settings. */

@@ -20,7 +20,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code COMMAND}: what the declarations of commands say. */
@@ -100,8 +99,8 @@ final class CommandCommands {
         Predicate<Command> filter = call.args().nextIs("FILTERBY") ? readFilter(call.args()) : command -> true;
         call.args().expectEnd();
         call.reply().beginArray();
-        table(call).all().stream()
-                .flatMap(command -> Stream.concat(Stream.of(command), command.subcommands().stream()))
+        table(call)
+                .withSubcommands()
                 .filter(filter)
                 .forEach(command -> call.reply().text(command.name()));
         call.reply().endArray();

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** {@code CONFIG}: the settings of Mortise and of its modules. */
 final class ConfigCommands {
@@ -86,6 +87,15 @@ final class ConfigCommands {
             }
         }
         changes.values().forEach(Runnable::run);
+        call.engine().journal().settingsChanged();
+        for (String name : changes.keySet()) {
+            String reason = requireNonNull(call.engine().catalog().settings().named(name))
+                    .setting()
+                    .whyWithoutEffect();
+            if (reason != null) {
+                LoggerFactory.getLogger(ConfigCommands.class).warn("The setting '{}' has no effect: {}", name, reason);
+            }
+        }
         call.reply().ok();
     }
 

@@ -12,6 +12,7 @@ import dev.mortise.api.Numbers;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Reply;
 import dev.mortise.engine.EngineCall;
+import java.util.List;
 import java.util.Locale;
 
 /** Commands on the client's own connection. */
@@ -52,8 +53,8 @@ final class ConnectionCommands {
         registry.command("CLIENT GETNAME")
                 .flags(LOADING)
                 .summary("Returns the connection's name.")
-                .run(handler(
-                        call -> call.reply().text(call.session().attributes().get(NAME))));
+                .run(handler(call ->
+                        call.reply().text(call.session().profile().attributes.get(NAME))));
         registry.command("CLIENT SETNAME")
                 .string("connection-name")
                 .flags(LOADING)
@@ -110,20 +111,22 @@ final class ConnectionCommands {
             throw new CommandException("NOPROTO unsupported protocol version");
         }
         String name = null;
-        boolean knownUser = true;
+        List<Bytes> credentials = List.of();
         while (args.hasNext()) {
             if (args.remaining() >= 3 && args.nextIs("AUTH")) {
-                // As in a Redis without passwords, the default user takes any.
-                knownUser = args.nextString().equals("default");
-                args.next();
+                credentials = args.next(2);
             } else if (args.remaining() >= 2 && args.nextIs("SETNAME")) {
                 name = printable(args.next(), "Client names");
             } else {
                 throw new CommandException("ERR Syntax error in HELLO option '" + args.next() + "'");
             }
         }
-        if (!knownUser) {
-            throw new CommandException("WRONGPASS invalid username-password pair or user is disabled.");
+        if (!credentials.isEmpty()) {
+            call.engine().acl().authenticate(call.session(), credentials.getFirst(), credentials.getLast());
+        }
+        if (!call.engine().acl().isAuthenticated(call.session())) {
+            throw new CommandException(
+                    "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO <proto> AUTH <user> <pass> option can be used to authenticate the client and select the RESP protocol version at the same time");
         }
         if (name != null) {
             setAttribute(call, NAME, name);
@@ -151,11 +154,8 @@ final class ConnectionCommands {
     }
 
     private static void reset(EngineCall call) {
-        call.session().select(0);
-        call.session().attributes().remove(NAME);
         call.transaction().discard();
-        call.engine().channels().unsubscribeAll(call.session().subscriber());
-        call.session().setProtocol(call.session().isLocal() ? 3 : 2);
+        call.session().reset();
         call.startReply().status("RESET");
     }
 
@@ -175,7 +175,7 @@ final class ConnectionCommands {
     }
 
     private static void setAttribute(EngineCall call, String attribute, String value) {
-        call.session().attributes().compute(attribute, (key, old) -> value.isEmpty() ? null : value);
+        call.session().profile().attributes.compute(attribute, (key, old) -> value.isEmpty() ? null : value);
     }
 
     private static String printable(Bytes word, String what) {

@@ -29,16 +29,19 @@ final class DatabaseCommands {
                 .summary("Counts the keys of the database.")
                 .run(handler(call -> call.reply().integer(call.keys().database().size())));
         registry.write("FLUSHDB")
+                .flags(CommandFlag.DANGEROUS)
                 .flags(SHRINKS)
                 .syntax("[ASYNC|SYNC]")
                 .summary("Deletes every key of the database.")
                 .run(handler(DatabaseCommands::flushOne));
         registry.write("FLUSHALL")
+                .flags(CommandFlag.DANGEROUS)
                 .flags(SHRINKS)
                 .syntax("[ASYNC|SYNC]")
                 .summary("Deletes every key of every database.")
                 .run(handler(DatabaseCommands::flushAll));
         registry.write("SWAPDB")
+                .flags(CommandFlag.DANGEROUS)
                 .syntax("index1:integer index2:integer")
                 .flags(FAST, SHRINKS)
                 .summary("Swaps the keys of two databases.")

@@ -5,7 +5,9 @@ import static dev.mortise.engine.EngineCall.handler;
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Expiry;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Keys;
 import dev.mortise.api.MalformedDataException;
 import dev.mortise.api.Numbers;
@@ -21,7 +23,7 @@ import java.util.List;
 final class DumpCommands {
     private static final long ABSENT = -1;
 
-    private record RestoreOptions(boolean replace, boolean absolute, long idleSeconds) {}
+    private record RestoreOptions(boolean replace, boolean absolute, long idleSeconds, long frequency) {}
 
     private DumpCommands() {}
 
@@ -33,6 +35,8 @@ final class DumpCommands {
         // The log of a cluster's node has the second name for the keys that were migrated to it.
         for (String name : List.of("RESTORE", "RESTORE-ASKING")) {
             registry.write(name)
+                    .uses(KeyUse.WRITE)
+                    .flags(CommandFlag.DANGEROUS)
                     .key("key")
                     .syntax(
                             "ttl:integer serialized-value [REPLACE] [ABSTTL] [IDLETIME seconds:integer] [FREQ frequency:integer]")
@@ -47,7 +51,7 @@ final class DumpCommands {
             call.reply().nil();
             return;
         }
-        object.touch(call.now());
+        call.keys().touch(object);
         call.reply()
                 .bulk(Bytes.wrap(
                         call.engine().dumper().dump(call.keys().database().value(object))));
@@ -72,8 +76,15 @@ final class DumpCommands {
         }
         put(call.keys(), key, load(call.engine().dumper(), key, payload), deadline);
         RedisObject object = call.keys().find(key);
-        if (object != null && options.idleSeconds() != ABSENT) {
-            object.setIdleSeconds(call.keys().now(), options.idleSeconds());
+        if (object != null) {
+            call.engine()
+                    .keyspace()
+                    .usage()
+                    .restore(
+                            object,
+                            options.idleSeconds(),
+                            options.frequency(),
+                            call.keys().now());
         }
         if (ttl != 0) {
             call.logAs("RESTORE", key, deadline, payload, "REPLACE", "ABSTTL");
@@ -105,7 +116,6 @@ final class DumpCommands {
         }
     }
 
-    /** {@code FREQ} is checked and then has no effect, as in Redis unless it evicts by frequency. */
     private static RestoreOptions readOptions(Arguments args) {
         boolean replace = false;
         boolean absolute = false;
@@ -130,6 +140,6 @@ final class DumpCommands {
                 throw CommandException.syntax();
             }
         }
-        return new RestoreOptions(replace, absolute, idleSeconds);
+        return new RestoreOptions(replace, absolute, idleSeconds, frequency);
     }
 }

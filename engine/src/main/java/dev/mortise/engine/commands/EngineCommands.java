@@ -24,7 +24,10 @@ public final class EngineCommands {
         ModuleCommands.register(server);
         SlotCommand.register(server);
         InfoCommands.register(server, engine);
-        MemoryCommands.register(server, engine.keyspace().ledger());
+        MemoryCommands.register(server, engine.keyspace());
+        AclCommands.register(server, engine.acl());
+        ClientCommands.register(server);
+        TrackingCommands.register(server.group("connection"));
         FunctionCommands.register(server.group("scripting"));
     }
 }

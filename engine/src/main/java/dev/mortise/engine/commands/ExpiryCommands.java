@@ -8,6 +8,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Expiry;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Keys;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.Registry;
@@ -42,6 +43,7 @@ final class ExpiryCommands {
         register(registry, "EXPIREAT", "EXPIRETIME", Expiry.EXAT, "seconds:unix-time", "in Unix seconds");
         register(registry, "PEXPIREAT", "PEXPIRETIME", Expiry.PXAT, "milliseconds:unix-time", "in Unix milliseconds");
         registry.write("PERSIST")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .flags(FAST, SHRINKS)
                 .summary("Removes a key's deadline.")
@@ -52,6 +54,7 @@ final class ExpiryCommands {
     private static void register(
             Registry registry, String setter, String getter, Expiry form, String amount, String unit) {
         registry.write(setter)
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax(amount + " [NX|XX|GT|LT]")
                 .flags(FAST, SHRINKS)

@@ -8,6 +8,7 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.engine.EngineCall;
 import dev.mortise.engine.KeyAccess;
@@ -21,11 +22,13 @@ final class KeyCommands {
 
     static void register(Registry registry) {
         registry.write("DEL")
+                .uses(KeyUse.WRITE)
                 .flags(SHRINKS)
                 .keys("key")
                 .summary("Deletes keys.")
                 .run(KeyCommands::delete);
         registry.write("UNLINK")
+                .uses(KeyUse.WRITE)
                 .keys("key")
                 .flags(FAST, SHRINKS)
                 .summary("Deletes keys.")
@@ -39,25 +42,28 @@ final class KeyCommands {
                 .keys("key")
                 .flags(FAST)
                 .summary("Marks keys as used, and counts those that exist.")
-                .run(handler(call -> count(call, key -> touch(call.keys(), key))));
+                .run(handler(call -> count(call, key -> touch(call, key))));
         registry.read("TYPE")
                 .key("key")
                 .flags(FAST)
                 .summary("Names the type of a key's value.")
                 .run(handler(KeyCommands::type));
         registry.write("RENAME")
+                .uses(KeyUse.READ_WRITE, KeyUse.WRITE)
                 .flags(SHRINKS)
                 .key("key")
                 .key("newkey")
                 .summary("Renames a key, replacing any of the new name.")
                 .run(handler(call -> rename(call, true)));
         registry.write("RENAMENX")
+                .uses(KeyUse.READ_WRITE, KeyUse.WRITE)
                 .key("key")
                 .key("newkey")
                 .flags(FAST, SHRINKS)
                 .summary("Renames a key if the new name is free.")
                 .run(handler(call -> rename(call, false)));
         registry.write("COPY")
+                .uses(KeyUse.READ, KeyUse.WRITE)
                 .key("source")
                 .key("destination")
                 .syntax("[DB destination-db:integer] [REPLACE]")
@@ -83,10 +89,10 @@ final class KeyCommands {
         call.reply().integer(count);
     }
 
-    private static boolean touch(KeyAccess keys, Bytes key) {
-        RedisObject object = keys.find(key);
+    private static boolean touch(EngineCall call, Bytes key) {
+        RedisObject object = call.keys().find(key);
         if (object != null) {
-            object.touch(keys.now());
+            call.engine().keyspace().usage().touch(object, call.keys().now());
         }
         return object != null;
     }

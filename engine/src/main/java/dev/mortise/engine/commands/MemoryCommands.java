@@ -5,16 +5,26 @@ import static dev.mortise.engine.EngineCall.handler;
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.DataType;
 import dev.mortise.api.Registry;
+import dev.mortise.api.spi.Opaque;
 import dev.mortise.engine.EngineCall;
+import dev.mortise.engine.Session;
+import dev.mortise.engine.keyspace.Keyspace;
 import dev.mortise.engine.keyspace.RedisObject;
 import dev.mortise.engine.keyspace.ValueLedger;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
-/** {@code MEMORY USAGE} and {@code INFO memory}: what the data takes, by the types' own estimates. */
+/** {@code MEMORY} and {@code INFO memory}: what the data takes, by the types' own estimates. */
 final class MemoryCommands {
     private MemoryCommands() {}
 
-    static void register(Registry registry, ValueLedger ledger) {
+    static void register(Registry registry, Keyspace keyspace) {
+        ValueLedger ledger = keyspace.ledger();
+        registry.command("MEMORY STATS")
+                .summary("Says what the memory is used for.")
+                .run(handler(MemoryCommands::statistics));
         registry.read("MEMORY USAGE")
                 .key("key")
                 .syntax("[SAMPLES count:integer]")
@@ -24,9 +34,43 @@ final class MemoryCommands {
             info.addBytes("used_memory", ledger.usedMemory());
             info.add("mem_fragmentation_bytes", ledger.unusedPageMemory());
             info.addBytes("used_memory_peak", ledger.peakMemory());
-            info.add("maxmemory_policy", "noeviction");
+            info.add("used_memory_dataset", datasetBytes(keyspace));
+            info.add("used_memory_overhead", ledger.usedMemory() - datasetBytes(keyspace));
+            keyspace.types().all().stream()
+                    .filter(type -> keyspace.memoryOf(type) > 0)
+                    .forEach(type -> info.add("used_memory_type_" + label(type), keyspace.memoryOf(type)));
+            info.add("lazyfree_pending_objects", ledger.backgroundBacklog());
             info.add("mem_allocator", "jvm");
         });
+    }
+
+    private static long datasetBytes(Keyspace keyspace) {
+        return keyspace.types().all().stream().mapToLong(keyspace::memoryOf).sum();
+    }
+
+    private static String label(DataType<?> type) {
+        return type == Opaque.TYPE ? "opaque" : type.name();
+    }
+
+    private static void statistics(EngineCall call) {
+        Keyspace keyspace = call.engine().keyspace();
+        ValueLedger ledger = keyspace.ledger();
+        Map<String, Long> fields = new LinkedHashMap<>();
+        fields.put("peak.allocated", ledger.peakMemory());
+        fields.put("total.allocated", ledger.usedMemory());
+        fields.put(
+                "clients.normal",
+                call.engine().clients().all().stream()
+                        .mapToLong(Session::bufferedBytes)
+                        .sum());
+        fields.put("overhead.total", ledger.usedMemory() - datasetBytes(keyspace));
+        fields.put("keys.count", keyspace.keyCount());
+        fields.put("keys.bytes-per-key", ledger.usedMemory() / Math.max(1, keyspace.keyCount()));
+        fields.put("dataset.bytes", datasetBytes(keyspace));
+        keyspace.types().all().forEach(type -> fields.put("dataset.bytes." + label(type), keyspace.memoryOf(type)));
+        fields.put("fragmentation.bytes", ledger.unusedPageMemory());
+        call.reply().map(fields.size());
+        fields.forEach((name, value) -> Replies.field(call.reply(), name, value));
     }
 
     /** A type knows the size of a whole value, so there is nothing to sample. */

@@ -26,6 +26,7 @@ final class ModuleCommands {
         registry.write("MODULE EXPECT")
                 .string("name")
                 .integer("version")
+                .syntax("[<setting value>...]")
                 .summary("Stops a replay unless a module has this version.")
                 .run(EngineCall.handler(ModuleCommands::expect));
         registry.write("MODULE RESTORESTATE")
@@ -63,6 +64,13 @@ final class ModuleCommands {
                             + (module == null ? "no such module" : "version " + module.version())
                             + " is loaded. Start once with version " + version
                             + " and stop cleanly, or replace it while the server runs");
+        }
+        while (call.args().hasNext()) {
+            Bytes setting = call.args().next();
+            String text = call.args().nextString();
+            module.settings().stream()
+                    .filter(value -> setting.is(value.setting().name()))
+                    .forEach(value -> value.overrideForReplay(text));
         }
         call.engine().journal().noteModuleCommand();
         call.reply().ok();

@@ -2,12 +2,14 @@ package dev.mortise.engine.commands;
 
 import static dev.mortise.engine.EngineCall.handler;
 
+import dev.mortise.api.CommandException;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Handler;
 import dev.mortise.api.Registry;
 import dev.mortise.engine.EngineCall;
 import dev.mortise.engine.keyspace.RedisObject;
 import dev.mortise.engine.keyspace.SharedValue;
+import dev.mortise.engine.keyspace.Usage;
 import java.util.function.BiConsumer;
 
 /** {@code OBJECT}: what a key's {@link RedisObject} says. Looking is not a use of the key. */
@@ -26,7 +28,13 @@ final class ObjectCommands {
         registry.read("OBJECT IDLETIME")
                 .key("key")
                 .summary("Returns the seconds since a key was last used.")
-                .run(withObject((call, object) -> call.reply().integer(object.idleSeconds(call.now()))));
+                .run(withObject((call, object) ->
+                        call.reply().integer(usage(call, false).idleSeconds(object, call.now()))));
+        registry.read("OBJECT FREQ")
+                .key("key")
+                .summary("Returns a key's logarithmic count of uses.")
+                .run(withObject(
+                        (call, object) -> call.reply().integer(usage(call, true).frequency(object, call.now()))));
     }
 
     private static Handler withObject(BiConsumer<EngineCall, RedisObject> action) {
@@ -38,6 +46,17 @@ final class ObjectCommands {
                 action.accept(call, object);
             }
         });
+    }
+
+    private static Usage usage(EngineCall call, boolean byFrequency) {
+        Usage usage = call.engine().keyspace().usage();
+        if (usage.isByFrequency() != byFrequency) {
+            throw new CommandException(
+                    "ERR An LFU maxmemory policy is "
+                            + (byFrequency ? "not selected, access frequency" : "selected, idle time")
+                            + " not tracked. Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.");
+        }
+        return usage;
     }
 
     private static void encoding(EngineCall call, RedisObject object) {

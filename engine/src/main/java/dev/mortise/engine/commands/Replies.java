@@ -4,15 +4,15 @@ import dev.mortise.api.Reply;
 import java.util.List;
 
 /** Shorthands for the maps and sets that describe the server. */
-final class Replies {
+public final class Replies {
     private Replies() {}
 
-    static void field(Reply reply, String name, String value) {
+    public static void field(Reply reply, String name, String value) {
         reply.text(name);
         reply.text(value);
     }
 
-    static void field(Reply reply, String name, long value) {
+    public static void field(Reply reply, String name, long value) {
         reply.text(name);
         reply.integer(value);
     }

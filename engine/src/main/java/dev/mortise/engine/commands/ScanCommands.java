@@ -4,6 +4,7 @@ import static dev.mortise.engine.EngineCall.handler;
 
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Glob;
 import dev.mortise.api.Registry;
 import dev.mortise.api.ScanOptions;
@@ -19,6 +20,7 @@ final class ScanCommands {
 
     static void register(Registry registry) {
         registry.read("KEYS")
+                .flags(CommandFlag.DANGEROUS)
                 .syntax("pattern:pattern")
                 .summary("Lists all keys that match a pattern.")
                 .run(handler(ScanCommands::keys));

@@ -10,18 +10,28 @@ import java.util.stream.IntStream;
 final class Census {
     private long[] counts = {};
 
+    /** Of the records, by type. */
+    private long[] bytes = {};
+
     private long withPartDeadlines;
 
-    void add(int typeTag, boolean needsLaterLayout, boolean hasPartDeadlines) {
+    void add(int typeTag, boolean needsLaterLayout, boolean hasPartDeadlines, int size) {
         withPartDeadlines += hasPartDeadlines ? 1 : 0;
         int slot = slot(typeTag, needsLaterLayout);
         if (slot >= counts.length) {
             counts = Arrays.copyOf(counts, slot + 1);
+            bytes = Arrays.copyOf(bytes, slot / 2 + 1);
         }
         counts[slot]++;
+        bytes[slot / 2] += size;
+    }
+
+    long bytes(int typeTag) {
+        return typeTag <= bytes.length ? bytes[typeTag - 1] : 0;
     }
 
     void remove(RedisObject object) {
+        bytes[object.typeTag() - 1] -= object.size();
         counts[slot(object.typeTag(), object.needsLaterLayout())]--;
         withPartDeadlines -= object.hasPartDeadlines() ? 1 : 0;
     }

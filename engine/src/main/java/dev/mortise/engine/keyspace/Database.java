@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Database {
     private static final AtomicInteger SERIAL_NUMBERS = new AtomicInteger();
 
+    /** Drawing keys until one has a deadline pays while at least one in this many has. */
+    private static final int MAX_DRAWS_PER_DEADLINE = 64;
+
     private final int serialNumber = SERIAL_NUMBERS.incrementAndGet();
     private final HashIndex index = new HashIndex();
     private final BlockArena arena = new BlockArena();
@@ -33,12 +36,14 @@ public final class Database {
     private final HandleTable handles;
     private final TypeTable types;
     private final ValueLedger ledger;
+    private final Usage usage;
     private long reportedCapacity;
     private long reportedUse;
     private @Nullable Capture capture;
     private boolean retired;
 
-    Database(TypeTable types, ValueLedger ledger) {
+    Database(TypeTable types, ValueLedger ledger, Usage usage) {
+        this.usage = usage;
         this.types = types;
         this.ledger = ledger;
         this.handles = new HandleTable(ledger);
@@ -105,7 +110,7 @@ public final class Database {
         if (record.hasDeadline()) {
             deadlines.add(BlockArena.zone(address), record.deadline());
         }
-        census.add(record.typeTag(), record.needsLaterLayout(), false);
+        census.add(record.typeTag(), record.needsLaterLayout(), false, record.size());
         index.add(hash, address);
     }
 
@@ -119,6 +124,7 @@ public final class Database {
      * Creates a key's record, or replaces it.
      *
      * @param old the key's present record
+     * @param now the time of this use of the key, or {@link Usage#NO_USE}
      */
     public void store(@Nullable RedisObject old, Bytes key, int hash, Contents contents, long deadline, long now) {
         int size = RedisObject.size(key.length(), contents.payloadLength(), deadline != Keys.NO_DEADLINE);
@@ -137,7 +143,7 @@ public final class Database {
         if (contents.hasPartDeadlines()) {
             deadlines.note(BlockArena.zone(address), contents.partDeadline());
         }
-        census.add(contents.typeTag(), contents.needsLaterLayout(), contents.hasPartDeadlines());
+        census.add(contents.typeTag(), contents.needsLaterLayout(), contents.hasPartDeadlines(), size);
         if (old == null) {
             index.add(hash, address);
         } else {
@@ -149,7 +155,7 @@ public final class Database {
             RedisObject.writeKey(page, offset, key);
         }
         boolean captured = capture != null && capture.isAhead(address);
-        RedisObject.writeValue(page, offset, key.length(), contents, handle, deadline, captured, now);
+        RedisObject.writeValue(page, offset, key.length(), contents, handle, deadline, captured, usage.stamp(old, now));
         if (old != null && !inPlace) {
             index.replace(hash, old.address(), address);
             arena.free(old.address());
@@ -248,6 +254,34 @@ public final class Database {
 
     public @Nullable RedisObject random(RandomGenerator random) {
         return size() == 0 ? null : objectAt(index.random(random));
+    }
+
+    /** Visits about this many random records, or some with a deadline. There must be one. The visitor must not change the database. */
+    public void sample(int count, boolean withDeadline, RandomGenerator random, Consumer<RedisObject> visitor) {
+        if (withDeadline && deadlines.count() < size() / MAX_DRAWS_PER_DEADLINE) {
+            int zone = deadlines.takeDueZone(Long.MAX_VALUE);
+            arena.forEachBlock(zone, address -> {
+                RedisObject object = objectAt(address);
+                if (object.isPerishable()) {
+                    deadlines.note(zone, nextDeadline(object));
+                }
+                if (object.hasDeadline()) {
+                    visitor.accept(object);
+                }
+            });
+            return;
+        }
+        for (int left = count; left > 0; ) {
+            RedisObject object = objectAt(index.random(random));
+            if (!withDeadline || object.hasDeadline()) {
+                visitor.accept(object);
+                left--;
+            }
+        }
+    }
+
+    long recordBytes(int typeTag) {
+        return census.bytes(typeTag);
     }
 
     /**

@@ -34,7 +34,7 @@ final class Deadlines {
             earliestByZone = Arrays.copyOf(earliestByZone, zone * 2 + 1);
             Arrays.fill(earliestByZone, known, earliestByZone.length, Long.MAX_VALUE);
         }
-        earliestByZone[zone] = Math.min(earliestByZone[zone], deadline);
+        earliestByZone[zone] = Math.min(earliestByZone[zone], Math.min(deadline, Long.MAX_VALUE - 1));
     }
 
     /** Returns the next zone that may hold an expired key. The caller must {@link #note} the deadlines that remain. */

@@ -6,16 +6,36 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The one lock under which commands run. */
 public final class EngineLock {
     private static final long COURTESY_NANOS = 50_000;
 
-    private final ReentrantLock lock = new ReentrantLock();
+    private static final class VisibleLock extends ReentrantLock {
+        @Nullable
+        Thread holder() {
+            return getOwner();
+        }
+    }
+
+    private final VisibleLock lock = new VisibleLock();
+    private long holdCount;
     private final List<Condition> awaited = new ArrayList<>();
 
     public void lock() {
         lock.lock();
+        holdCount++;
+    }
+
+    /** For a thread that only watches. */
+    public @Nullable Thread holder() {
+        return lock.holder();
+    }
+
+    /** How often it has been taken. Without the lock, it is as of the last {@link #holder}. */
+    public long holdCount() {
+        return holdCount;
     }
 
     public void unlock() {
@@ -46,7 +66,7 @@ public final class EngineLock {
     }
 
     public void run(Runnable action) {
-        lock.lock();
+        lock();
         try {
             action.run();
         } finally {
@@ -55,7 +75,7 @@ public final class EngineLock {
     }
 
     public <T> T call(Supplier<T> action) {
-        lock.lock();
+        lock();
         try {
             return action.get();
         } finally {

@@ -29,12 +29,12 @@ final class HandleTable {
         }
         int handle = freeCount > 0 ? freeHandles[--freeCount] : limit++;
         values[handle] = value;
-        ledger.retain(value);
+        ledger.retainForKey(value);
         return handle;
     }
 
     void remove(int handle) {
-        ledger.release(get(handle));
+        ledger.releaseForKey(get(handle));
         values[handle] = null;
         freeHandles[freeCount++] = handle;
     }

@@ -16,6 +16,7 @@ public final class Keyspace {
     private final TypeTable types;
     private final SettingValues settings;
     private final ValueLedger ledger = new ValueLedger();
+    private final Usage usage = new Usage();
     private final Database[] databases;
     private boolean snapshotRunning;
 
@@ -23,7 +24,7 @@ public final class Keyspace {
         this.settings = settings;
         this.types = types;
         this.databases = new Database[databaseCount];
-        Arrays.setAll(databases, number -> new Database(types, ledger));
+        Arrays.setAll(databases, number -> new Database(types, ledger, usage));
     }
 
     public TypeTable types() {
@@ -32,6 +33,19 @@ public final class Keyspace {
 
     public ValueLedger ledger() {
         return ledger;
+    }
+
+    public Usage usage() {
+        return usage;
+    }
+
+    /** The bytes of a type's records and objects. */
+    public long memoryOf(DataType<?> type) {
+        int tag = types.tagOf(type);
+        return ledger.objectBytes(tag)
+                + Arrays.stream(databases)
+                        .mapToLong(database -> database.recordBytes(tag))
+                        .sum();
     }
 
     public int databaseCount() {
@@ -60,7 +74,8 @@ public final class Keyspace {
             if (encoding.accepts().test(value)) {
                 Encoding.Inline<T> inline = encoding.inline();
                 if (inline == null) {
-                    SharedValue holder = shared == null ? new SharedValue(new TypedValue<>(type, value)) : shared;
+                    SharedValue holder =
+                            shared == null ? new SharedValue(new TypedValue<>(type, value), typeTag) : shared;
                     ledger.resize(holder, type.memory(value));
                     return new Contents(
                             typeTag, tag, null, holder, type.nextPartDeadline(value), type.needsLaterLayout(value));
@@ -82,7 +97,7 @@ public final class Keyspace {
     public long flush(int number) {
         Database old = databases[number];
         if (old.holdsPages()) {
-            databases[number] = new Database(types, ledger);
+            databases[number] = new Database(types, ledger, usage);
             old.retire();
         }
         return old.size();

@@ -12,7 +12,7 @@ import dev.mortise.structures.LittleEndian;
  * <pre>
  * header (8 bytes) | key length (4, if 255 or more) | key | payload | deadline (8, if any)
  *
- * header bits   0-7    type tag, never 0          16-39  LRU clock, in seconds
+ * header bits   0-7    type tag, never 0          16-39  usage stamp
  *               8-10   encoding tag               40-47  key length
  *               11-15  flags                      48-63  payload length
  * </pre>
@@ -28,8 +28,8 @@ public final class RedisObject {
     private static final long CAPTURED = 1 << 13;
     private static final long HAS_PART_DEADLINES = 1 << 14;
     private static final long NEEDS_LATER_LAYOUT = 1 << 15;
-    private static final int CLOCK_SHIFT = 16;
-    private static final long CLOCK_MASK = (1 << 24) - 1;
+    private static final int STAMP_SHIFT = 16;
+
     private static final int KEY_LENGTH_SHIFT = 40;
     private static final int PAYLOAD_LENGTH_SHIFT = 48;
     private static final int LONG_KEY = 255;
@@ -75,14 +75,14 @@ public final class RedisObject {
             int handle,
             long deadline,
             boolean captured,
-            long now) {
+            int stamp) {
         int payloadStart = offset + keyStart(keyLength) + keyLength;
         long header = contents.typeTag()
                 | (long) contents.encodingTag() << ENCODING_SHIFT
                 | (captured ? CAPTURED : 0)
                 | (contents.hasPartDeadlines() ? HAS_PART_DEADLINES : 0)
                 | (contents.needsLaterLayout() ? NEEDS_LATER_LAYOUT : 0)
-                | clock(now) << CLOCK_SHIFT
+                | (long) stamp << STAMP_SHIFT
                 | (long) Math.min(keyLength, LONG_KEY) << KEY_LENGTH_SHIFT
                 | (long) contents.payloadLength() << PAYLOAD_LENGTH_SHIFT;
         Bytes inline = contents.inline();
@@ -187,22 +187,13 @@ public final class RedisObject {
         setHeader(captured ? header | CAPTURED : header & ~CAPTURED);
     }
 
-    /** Notes a use of the key. */
-    public void touch(long now) {
-        setHeader((header & ~(CLOCK_MASK << CLOCK_SHIFT)) | clock(now) << CLOCK_SHIFT);
+    /** See {@link Usage}. */
+    int stamp() {
+        return (int) (header >>> STAMP_SHIFT) & Usage.MASK;
     }
 
-    /** The seconds since the last use. The clock wraps around after 194 days, as Redis's does. */
-    public long idleSeconds(long now) {
-        return (clock(now) - (header >>> CLOCK_SHIFT)) & CLOCK_MASK;
-    }
-
-    public void setIdleSeconds(long now, long seconds) {
-        touch(now - 1000 * Math.min(seconds, Math.min(CLOCK_MASK, now / 1000)));
-    }
-
-    private static long clock(long now) {
-        return now / 1000 & CLOCK_MASK;
+    void setStamp(int stamp) {
+        setHeader((header & ~((long) Usage.MASK << STAMP_SHIFT)) | (long) stamp << STAMP_SHIFT);
     }
 
     private void setHeader(long newHeader) {

@@ -37,13 +37,13 @@ public final class StagedRecords {
     }
 
     /** Needs no lock. The label comes back if the key turns out to exist. */
-    public void add(Bytes key, Contents contents, long deadline, long now, long label) {
+    public void add(Bytes key, Contents contents, long deadline, int stamp, long label) {
         int length = RedisObject.size(key.length(), contents.payloadLength(), deadline != Keys.NO_DEADLINE);
         if (length > bytes.length - size) {
             bytes = Arrays.copyOf(bytes, Math.addExact(size, length));
         }
         RedisObject.writeKey(bytes, size, key);
-        RedisObject.writeValue(bytes, size, key.length(), contents, 0, deadline, false, now);
+        RedisObject.writeValue(bytes, size, key.length(), contents, 0, deadline, false, stamp);
         if (contents.inline() == null || contents.hasPartDeadlines()) {
             fullContents.add(contents);
         }

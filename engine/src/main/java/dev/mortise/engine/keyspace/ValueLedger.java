@@ -3,6 +3,8 @@ package dev.mortise.engine.keyspace;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.spi.TypedValue;
 import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,12 +17,24 @@ public final class ValueLedger {
     private static final long MAX_DATA_BYTES =
             (long) (0.7 * Math.max(Runtime.getRuntime().maxMemory() - (24 << 20), 1 << 20));
 
+    /** What eviction keeps the data within, so that the free room in its pages fits too. */
+    public static final long MAX_CACHE_BYTES = MAX_DATA_BYTES / 4 * 3;
+
+    /** A hook for a smaller value is over before another thread could start on it. */
+    private static final long MIN_BACKGROUND_BYTES = 64 * 1024;
+
     /** Queued commands may take a little more, so that a transaction can still delete. */
     private static final long MAX_BYTES_WITH_QUEUES = MAX_DATA_BYTES + MAX_DATA_BYTES / 10;
 
     private final ArrayDeque<SharedValue> unreferenced = new ArrayDeque<>();
     private Consumer<TypedValue<?>> finalizer = ValueLedger::free;
     private long memory;
+    private final Queue<TypedValue<?>> backlog = new ConcurrentLinkedQueue<>();
+
+    /** Without the objects that only a snapshot holds: evicting more keys would not free those. */
+    private long keyedMemory;
+
+    private final long[] keyedMemoryByType = new long[256];
     private long tableCapacity;
     private long tableMemory;
     private long peakMemory;
@@ -48,6 +62,29 @@ public final class ValueLedger {
         queuedMemory += bytes;
     }
 
+    void retainForKey(SharedValue value) {
+        retain(value);
+        if (value.keyReferences++ == 0) {
+            addKeyed(value, value.memory);
+        }
+    }
+
+    void releaseForKey(SharedValue value) {
+        release(value);
+        if (--value.keyReferences == 0) {
+            addKeyed(value, -value.memory);
+        }
+    }
+
+    private void addKeyed(SharedValue value, long bytes) {
+        keyedMemory += bytes;
+        keyedMemoryByType[value.typeTag] += bytes;
+    }
+
+    long objectBytes(int typeTag) {
+        return keyedMemoryByType[typeTag];
+    }
+
     void retain(SharedValue value) {
         if (value.references++ == 0) {
             memory += value.memory;
@@ -64,6 +101,7 @@ public final class ValueLedger {
     void resize(SharedValue value, long bytes) {
         if (value.references > 0) { // One that no key has yet may be measured outside the lock.
             memory += bytes - value.memory;
+            addKeyed(value, value.keyReferences > 0 ? bytes - value.memory : 0);
             notePeak();
         }
         value.memory = bytes;
@@ -75,9 +113,24 @@ public final class ValueLedger {
             SharedValue value = unreferenced.remove();
             if (value.references == 0 && !value.freed) {
                 value.freed = true;
-                finalizer.accept(value.typed());
+                if (value.typed().type().freesOnAnyThread() && value.memory >= MIN_BACKGROUND_BYTES) {
+                    backlog.add(value.typed());
+                } else {
+                    finalizer.accept(value.typed());
+                }
             }
         }
+    }
+
+    /** Runs the hooks that were put off. It needs no lock. */
+    public void freeBacklog() {
+        for (TypedValue<?> value = backlog.poll(); value != null; value = backlog.poll()) {
+            finalizer.accept(value);
+        }
+    }
+
+    public int backgroundBacklog() {
+        return backlog.size();
     }
 
     /** Lets a test stand between the count and the hook. */
@@ -96,7 +149,12 @@ public final class ValueLedger {
 
     /** The bytes that keys and values take, by the types' own estimates. */
     public long usedMemory() {
-        return memory + tableMemory;
+        return keyedMemory + tableMemory;
+    }
+
+    /** All that the data keeps of the heap. */
+    public long heldMemory() {
+        return memory + tableCapacity;
     }
 
     /** The free room in the pages of records. */

@@ -8,13 +8,15 @@ import dev.mortise.api.Reply;
  *
  * @param subscribed the channel or the pattern
  */
-public record Delivery(Scope scope, Bytes subscribed, Bytes channel, Bytes payload) {
+public record Delivery(Scope scope, Bytes subscribed, Bytes channel, Bytes payload) implements Push {
     private static final int OVERHEAD = 64;
 
-    long memory() {
+    @Override
+    public long memory() {
         return (long) OVERHEAD + channel.length() + payload.length();
     }
 
+    @Override
     public void writeTo(Reply reply) {
         reply.push(scope == Scope.PATTERN ? 4 : 3);
         reply.bulk(scope.messageLabel());

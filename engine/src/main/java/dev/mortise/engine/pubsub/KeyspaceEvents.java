@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 public final class KeyspaceEvents {
     public static final char GENERIC = 'g';
     public static final char EXPIRED = 'x';
+    public static final char EVICTED = 'e';
     public static final char MISS = 'm';
     public static final char NEW = 'n';
     public static final char OVERWRITTEN = 'o';

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** One client's subscriptions, and the messages that it has not taken yet. */
 public final class Subscriber {
     /** A client that leaves this much untaken loses its connection, so that it cannot fill the heap. */
-    public static final int MAX_PENDING_BYTES =
+    private static final int MAX_PENDING_BYTES =
             (int) Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
 
     private final Map<Scope, Set<Bytes>> names = new EnumMap<>(Scope.class);
-    private final ArrayDeque<Delivery> inbox = new ArrayDeque<>(0);
+    private final ArrayDeque<Push> inbox = new ArrayDeque<>(0);
     private Runnable wakeUp = () -> {};
     private int subscriptionCount;
     private long pendingBytes;
@@ -56,7 +56,11 @@ public final class Subscriber {
         return removed;
     }
 
-    void deliver(Delivery delivery) {
+    public long pendingBytes() {
+        return pendingBytes;
+    }
+
+    public void deliver(Push delivery) {
         if (pendingBytes > MAX_PENDING_BYTES) {
             overflowed = true;
             return;
@@ -79,8 +83,8 @@ public final class Subscriber {
         return overflowed;
     }
 
-    public @Nullable Delivery poll() {
-        Delivery next = inbox.poll();
+    public @Nullable Push poll() {
+        Push next = inbox.poll();
         pendingBytes -= next == null ? 0 : next.memory();
         if (inbox.isEmpty()) {
             hasMessages = false;

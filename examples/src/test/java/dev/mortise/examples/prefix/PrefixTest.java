@@ -26,6 +26,11 @@ class PrefixTest extends DataTypeContract {
         client.call(random.nextInt(3) == 0 ? "PREFIX.DEL" : "PREFIX.ADD", key, word(random), word(random));
     }
 
+    @Override
+    protected void read(TestClient client, String key) {
+        client.call("PREFIX.COMPLETE", key, "", 1000);
+    }
+
     private static String word(RandomGenerator random) {
         return random.ints(random.nextInt(7), 'a', 'd')
                 .mapToObj(Character::toString)

@@ -2,6 +2,7 @@ package dev.mortise.server.config;
 
 import dev.mortise.StartupException;
 import dev.mortise.api.Bytes;
+import dev.mortise.api.Setting;
 import dev.mortise.engine.catalog.Settings;
 import dev.mortise.server.modules.ModuleFile;
 import java.nio.file.InvalidPathException;
@@ -10,31 +11,62 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Gives each setting its value as it is declared, and at the end refuses the directives that nothing declared. */
 public final class Configuration {
     private final List<Directive> directives;
+    private final @Nullable Path file;
     private final Set<String> taken = new HashSet<>();
+    private final Set<String> withoutEffect = new TreeSet<>();
 
     public Configuration(List<Directive> directives) {
+        this(directives, null);
+    }
+
+    Configuration(List<Directive> directives, @Nullable Path file) {
         this.directives = List.copyOf(directives);
+        this.file = file;
+    }
+
+    /** The config file, if there is one. */
+    public @Nullable Path file() {
+        return file;
     }
 
     public boolean has(String name) {
         return directives.stream().anyMatch(directive -> directive.name().equals(name));
     }
 
-    /** The last directive wins, but {@code save} lines add up until an empty one, as in Redis. */
-    public void apply(Settings.Value<?> setting) {
-        boolean addsUp = setting.setting().name().equals("save");
+    public void apply(Settings.Value<?> value) {
+        Setting<?> setting = value.setting();
+        if (setting.whyWithoutEffect() != null && setting.names().stream().anyMatch(this::has)) {
+            withoutEffect.add(setting.name());
+        }
+        forEachText(setting, text -> value.prepare(text).run());
+    }
+
+    /** What a setting would be given. */
+    public <T> T valueOf(Setting<T> setting) {
+        List<T> values = new ArrayList<>(List.of(setting.defaultValue()));
+        forEachText(setting, text -> values.add(setting.parser().apply(text)));
+        return values.getLast();
+    }
+
+    /** The last directive wins, but the lines of two settings add up until an empty one, as in Redis. */
+    private void forEachText(Setting<?> setting, Consumer<String> parser) {
+        boolean addsUp = setting.name().equals("save") || setting.name().equals("client-output-buffer-limit");
         String text = "";
-        for (Directive directive : take(setting.setting().names())) {
+        for (Directive directive : take(setting.names())) {
             if (directive.words().isEmpty() && !addsUp) {
                 throw directive.refused("it needs a value");
             }
             text = addsUp && !directive.value().isEmpty() ? text + " " + directive.value() : directive.value();
             try {
-                setting.prepare(text).run();
+                parser.accept(text);
             } catch (IllegalArgumentException e) {
                 throw directive.refused(e.getMessage());
             }
@@ -58,16 +90,27 @@ public final class Configuration {
         return files;
     }
 
+    /** Refuses what nothing has declared, unless it is one of Redis's settings that do not apply. One notice names those. */
     public void checkAllTaken() {
         for (Directive directive : directives) {
-            if (!taken.contains(directive.name())) {
+            if (taken.contains(directive.name())) {
+                continue;
+            }
+            if (!ForeignSettings.canBeIgnored(directive)) {
                 throw new StartupException(
                         "the option " + Bytes.of(directive.name()).quoted() + " " + directive.origin() + " is unknown");
             }
+            withoutEffect.add(directive.name());
+        }
+        if (!withoutEffect.isEmpty()) {
+            LoggerFactory.getLogger(Configuration.class)
+                    .warn(
+                            "These settings do not apply to Mortise, and have no effect: {}",
+                            String.join(" ", withoutEffect));
         }
     }
 
-    private List<Directive> take(List<String> names) {
+    List<Directive> take(List<String> names) {
         taken.addAll(names);
         return directives.stream()
                 .filter(directive -> names.contains(directive.name()))

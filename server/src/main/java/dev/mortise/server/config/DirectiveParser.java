@@ -1,27 +1,35 @@
 package dev.mortise.server.config;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.StartupException;
 import dev.mortise.api.Bytes;
+import dev.mortise.api.Glob;
 import dev.mortise.resp.ProtocolException;
 import dev.mortise.resp.Words;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Reads Redis's command line: a config file if there is one, and then {@code --name value...} options, which win. */
 public final class DirectiveParser {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
+    private static final int MAX_INCLUDE_DEPTH = 16;
 
     private DirectiveParser() {}
 
-    public static List<Directive> parse(List<String> arguments) {
+    public static Configuration parse(List<String> arguments) {
+        Path file = arguments.isEmpty() || arguments.getFirst().startsWith("-") ? null : Path.of(arguments.getFirst());
         List<Directive> directives = new ArrayList<>();
         int at = 0;
-        if (!arguments.isEmpty() && !arguments.get(0).startsWith("-")) {
-            directives.addAll(parseFile(Path.of(arguments.get(at++))));
+        if (file != null) {
+            directives.addAll(parseFile(file));
+            at++;
         }
         while (at < arguments.size()) {
             String option = arguments.get(at++);
@@ -35,12 +43,50 @@ public final class DirectiveParser {
             }
             directives.add(directive(words, "on the command line"));
         }
-        return directives;
+        return new Configuration(withIncludes(directives, 0), file == null ? null : file.toAbsolutePath());
     }
 
-    private static List<Directive> parseFile(Path file) {
+    /** With the lines of the files that it includes in their places. */
+    static List<Directive> parseFile(Path file) {
+        return withIncludes(parseText(read(file), file.toString()), 0);
+    }
+
+    private static List<Directive> withIncludes(List<Directive> directives, int depth) {
+        List<Directive> all = new ArrayList<>();
+        for (Directive directive : directives) {
+            if (!directive.name().equals("include")) {
+                all.add(directive);
+            } else if (depth == MAX_INCLUDE_DEPTH) {
+                throw directive.refused("files include each other more than " + MAX_INCLUDE_DEPTH + " deep");
+            } else {
+                included(directive)
+                        .forEach(file -> all.addAll(withIncludes(parseText(read(file), file.toString()), depth + 1)));
+            }
+        }
+        return all;
+    }
+
+    /** The file's own name may have wildcards, which need not match any. */
+    private static List<Path> included(Directive include) {
         try {
-            return parseText(Files.readString(file), file.toString());
+            Path path = Path.of(include.value()).toAbsolutePath();
+            String name = String.valueOf(path.getFileName());
+            if (!name.matches(".*[*?\\[].*")) {
+                return List.of(path.toRealPath());
+            }
+            try (Stream<Path> files = Files.list(requireNonNull(path.getParent()))) {
+                return files.filter(file -> Glob.matches(Bytes.of(name), Bytes.of(String.valueOf(file.getFileName()))))
+                        .sorted()
+                        .toList();
+            }
+        } catch (IOException | InvalidPathException e) {
+            throw include.refused(e.toString());
+        }
+    }
+
+    static String read(Path file) {
+        try {
+            return Files.readString(file);
         } catch (CharacterCodingException e) {
             throw new StartupException("the config file " + file + " is not UTF-8 text", e);
         } catch (IOException e) {

@@ -81,7 +81,8 @@ public final class ModuleCommands {
     private void checkAllowed(Session session) {
         boolean allowed = switch (permission.get()) {
             case YES -> true;
-            case LOCAL -> !session.isRemote();
+            case LOCAL ->
+                session.profile().link == null || !session.profile().link.isRemote();
             case NO -> session.isLocal();
         };
         if (!allowed) {

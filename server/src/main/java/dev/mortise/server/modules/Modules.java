@@ -124,6 +124,9 @@ public final class Modules implements AutoCloseable {
         List<LoadedModule> declared = new ArrayList<>();
         try {
             for (RedisModule module : opened.modules()) {
+                if (classes.keySet().stream().anyMatch(loaded -> loaded.isMadeFrom(module))) {
+                    throw new IllegalArgumentException("this very object is loaded already; pass a new one");
+                }
                 declared.add(Catalog.declare(module, source.path(), source.arguments(), configurer));
                 classes.put(declared.getLast(), opened.classes());
             }

@@ -6,6 +6,7 @@ import dev.mortise.engine.LateReply;
 import dev.mortise.engine.Outcome;
 import dev.mortise.engine.Session;
 import dev.mortise.engine.Transaction;
+import dev.mortise.engine.access.User;
 import dev.mortise.resp.ProtocolException;
 import dev.mortise.resp.RequestParser;
 import dev.mortise.resp.RespWriter;
@@ -14,11 +15,12 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,8 +38,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** More input than this runs at once, while it is in the cache, rather than at the end of the turn. */
     private static final int MAX_DEFERRED_BYTES = 8 * 1024;
 
+    /** What a client that has not authenticated may leave unread. */
+    private static final int MAX_STRANGER_OUTPUT = 64 * 1024;
+
     private final Channel channel;
     private final Session session;
+    private final Greeter.Shared shared;
+    private final ChannelLink link;
     private final Turn turn;
     private final Outbox outbox;
     private final Batch batch;
@@ -47,16 +54,22 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private boolean awaitsTurn;
     private @Nullable CompletableFuture<LateReply> awaitedReply;
     private boolean closing;
+    private boolean hadStrangerLimits = true;
 
-    Connection(Channel channel, Session session, Turn turn) {
+    Connection(Channel channel, Greeter.Shared shared, Turn turn) {
         this.channel = channel;
-        this.session = session;
+        this.shared = shared;
         this.turn = turn;
-        this.outbox = new Outbox(channel, turn);
+        this.link = new ChannelLink(channel, shared.traffic(), parser, this::closeAfterKill);
+        this.session = shared.engine().openSession(link);
+        this.outbox = new Outbox(channel, link, turn);
         this.batch = new Batch(session, new Transaction(session));
-        session.mixMessagesIn(this::wakeUp);
-        session.setRemote(channel.remoteAddress() instanceof InetSocketAddress peer
-                && !peer.getAddress().isLoopbackAddress());
+        session.subscriber().onMessages(this::wakeUp);
+        shared.limits().applyTo(parser, isAuthenticated());
+    }
+
+    private boolean isAuthenticated() {
+        return session.profile().user() != User.NOBODY;
     }
 
     private void wakeUp() {
@@ -78,10 +91,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
         ByteBuf input = (ByteBuf) message;
         try {
             if (!closing && protocolError == null) {
+                link.countReceived(input.readableBytes());
                 parser.feed(input);
             }
         } catch (ProtocolException e) {
             LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), e.getMessage());
+            shared.traffic().inputDisconnections.increment();
             protocolError = e.getMessage();
         } finally {
             input.release();
@@ -116,7 +131,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (cause instanceof IOException) {
+        if (cause.getCause() instanceof SSLException refusal) {
+            LOG.info(
+                    "Closing the connection from {}: {}",
+                    link.address(),
+                    refusal instanceof NotSslRecordException ? "it does not speak TLS" : refusal.getMessage());
+            closeAtOnce();
+        } else if (cause instanceof IOException) {
             endInput(); // What has arrived still runs: a client may write and leave without its replies.
             runLater();
         } else {
@@ -154,6 +175,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 Outcome outcome = session.execute(batch, out);
                 outbox.add(out, outcome.logPosition(), outcome.writeReplies());
                 follow(outcome);
+                if (!isAuthenticated() && link.outputBytes() > MAX_STRANGER_OUTPUT) {
+                    closeAtOnce();
+                }
             }
             if (mayRun()) {
                 closeIfEnded();
@@ -165,8 +189,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     /** A publisher cannot be made to wait, so a subscriber that does not read has to go. */
     private void sendMessages() {
-        if (session.subscriber().hasOverflowed() || (channel.isActive() && !channel.isWritable())) {
-            LOG.warn("Closing the connection from {}: it does not read its messages", channel.remoteAddress());
+        // The limit of a subscriber is a setting. Any other client's messages are held to what its replies are.
+        boolean lags = session.subscriber().isSubscribed()
+                ? shared.limits().isPastHardLimit(session)
+                : channel.isActive() && !channel.isWritable();
+        if (session.subscriber().hasOverflowed() || lags) {
+            LOG.warn("Closing the connection from {}: it does not read its messages", link.address());
+            shared.traffic().outputDisconnections.increment();
             closeAtOnce();
         } else {
             RespWriter out = turn.scratch();
@@ -182,6 +211,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         CompletableFuture<LateReply> laterReply = outcome.laterReply();
         if (laterReply != null) {
             awaitedReply = laterReply;
+            link.waiting = true;
             laterReply.thenAcceptAsync(this::resume, channel.eventLoop());
             if (inputEnded) {
                 endInput();
@@ -196,23 +226,27 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (!closing) {
             outbox.add(out, late.logPosition(), late.logged() ? new Outcome.Span(0, out.position(), 1, null) : null);
         }
+        link.waiting = false;
         awaitedReply = null;
         runLater();
     }
 
     /** Returns whether the batch has a request to run. */
     private boolean refill() {
-        if (batch.isDone() && parser.buffered() > 0) {
-            parser.limitBulkLength(turn.maxBulkLength());
-            batch.fill(parseRequests());
+        if (batch.isDone() && (parser.buffered() > 0 || hadStrangerLimits)) {
+            // A stranger's next request may be the one that lifts its limits.
+            boolean authenticated = isAuthenticated();
+            shared.limits().applyTo(parser, authenticated);
+            hadStrangerLimits = !authenticated;
+            batch.fill(parseRequests(authenticated ? Batch.MAX_REQUESTS : 1));
         }
         return !batch.isDone();
     }
 
-    private List<Request> parseRequests() {
-        List<Request> requests = new ArrayList<>(Math.min(Batch.MAX_REQUESTS, 1 + parser.buffered() / 24));
+    private List<Request> parseRequests(int limit) {
+        List<Request> requests = new ArrayList<>(Math.min(limit, 1 + parser.buffered() / 24));
         try {
-            while (protocolError == null && requests.size() < Batch.MAX_REQUESTS) {
+            while (protocolError == null && requests.size() < limit) {
                 Request request = parser.next();
                 if (request == null) {
                     break;
@@ -252,6 +286,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
         closing = true;
         session.close();
         outbox.closeWhenSent();
+    }
+
+    /** The replies that the socket takes at once still go out, as the one to the command that killed it. */
+    private void closeAfterKill() {
+        outbox.release();
+        closeAtOnce();
     }
 
     private void abort(Throwable cause) {

@@ -8,80 +8,135 @@ import dev.mortise.engine.Engine;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.SocketProtocolFamily;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.EventExecutor;
 import java.net.InetSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The listening sockets, and the one thread that serves their clients. */
+/** The listening sockets, and the threads that serve their clients. */
 public final class Listener implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
+
     /** A client that leaves this many bytes of replies unread has its further commands wait. */
     private static final int MAX_UNREAD_REPLIES = 64 * 1024 * 1024;
 
-    private static final int BACKLOG = 511;
+    /** Commands run one at a time, so more threads than this only wait for each other. */
+    private static final int MAX_DEFAULT_THREADS = 8;
 
     private final Engine engine;
     private final Durability durability;
     private final Supplier<Integer> configuredPort;
-    private final Supplier<List<BindAddress>> configuredAddresses;
-
-    private final AtomicInteger clientCount = new AtomicInteger();
-    private final AtomicLong connectionsReceived = new AtomicLong();
+    private final Supplier<String> bind;
+    private final Supplier<Integer> backlog;
+    private final Supplier<Integer> threadCount;
+    private final Supplier<Integer> keepAliveSeconds;
+    private final Traffic traffic;
+    private final ClientLimits limits;
+    private final Tls tls;
+    private final UnixSocket unixSocket;
+    private final List<String> places = new ArrayList<>();
     private @Nullable EventLoopGroup group;
     private volatile int port;
 
-    /** Registers the settings and the lines of {@code INFO}. A {@code minPort} of 0 lets the system choose a port. */
-    public Listener(Engine engine, Durability durability, int minPort) {
+    /** Registers the settings and the lines of {@code INFO}. */
+    public Listener(Engine engine, Durability durability) {
         this.engine = engine;
         this.durability = durability;
         Registry registry = engine.catalog().builtIns();
-        Setting<Integer> range = Setting.integer("port", 6379, minPort, 65535);
-        configuredPort = registry.setting(
-                Setting.of("port", range.defaultValue(), range.parser(), value -> Integer.toString(port))
-                        .startupOnly());
-        Supplier<String> bind = registry.setting(Setting.of(
-                        "bind",
-                        "127.0.0.1 -::1",
-                        text -> {
-                            BindAddress.parseAll(text);
-                            return text;
-                        },
-                        text -> text)
+        Setting<Integer> range = Setting.integer("port", 6379, 0, 65535);
+        configuredPort = registry.setting(Setting.of(
+                        "port",
+                        range.defaultValue(),
+                        range.parser(),
+                        value -> Integer.toString(value == 0 || port == 0 ? port : value))
                 .startupOnly());
-        configuredAddresses = () -> BindAddress.parseAll(bind.get());
+        bind = registry.setting(Setting.text("bind", "127.0.0.1 -::1")
+                .checkedBy(BindAddress::parseAll)
+                .startupOnly());
+        backlog = registry.setting(
+                Setting.integer("tcp-backlog", 511, 1, Integer.MAX_VALUE).startupOnly());
+        keepAliveSeconds = registry.setting(Setting.integer("tcp-keepalive", 300, 0, Short.MAX_VALUE));
+        // Half of the cores are left to the collector, the compiler and the files.
+        threadCount = registry.setting(Setting.integer(
+                        "io-threads",
+                        Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, MAX_DEFAULT_THREADS),
+                        1,
+                        128)
+                .startupOnly());
+        traffic = new Traffic(engine.statistics(), registry);
+        limits = new ClientLimits(engine, registry, traffic);
+        tls = new Tls(registry);
+        unixSocket = new UnixSocket(registry);
         registry.info("server", info -> info.add("tcp_port", port));
-        registry.info("clients", info -> info.add("connected_clients", clientCount.get()));
-        registry.info("stats", info -> info.add("total_connections_received", connectionsReceived.get()));
-        engine.statistics().onReset(() -> connectionsReceived.set(0));
+        registry.info("threads", info -> info.add("io_threads", group == null ? 0 : threadCount.get()));
     }
 
-    /** Takes the port, and lets clients in. */
-    public void bind() {
-        List<BindAddress> addresses = configuredAddresses.get().stream()
+    public int configuredPort() {
+        return configuredPort.get();
+    }
+
+    /** Takes the sockets, and lets clients in. A plain port of 0 is the system's choice. */
+    public void bind(boolean withPlainPort) {
+        List<BindAddress> addresses = BindAddress.parseAll(bind.get()).stream()
                 .filter(address -> !address.optional() || address.exists())
                 .toList();
         if (addresses.isEmpty()) {
             throw new StartupException("this machine has none of the addresses in 'bind'");
         }
+        if (!withPlainPort && tls.port.get() == 0 && !unixSocket.isWanted()) {
+            throw new StartupException("with 'port 0' there is nothing to listen on; set 'tls-port' or 'unixsocket'");
+        }
         group = new MultiThreadIoEventLoopGroup(
-                1, new DefaultThreadFactory("mortise-network", true), NioIoHandler.newFactory());
-        ServerBootstrap bootstrap = bootstrap(group, addresses);
-        port = configuredPort.get();
+                threadCount.get(), new DefaultThreadFactory("mortise-network", true), NioIoHandler.newFactory());
+        Map<EventExecutor, Turn> turns = new HashMap<>();
+        group.forEach(loop -> turns.put(loop, new Turn(loop, engine, durability)));
+        Greeter.Shared shared = new Greeter.Shared(engine, limits, traffic, turns, keepAliveSeconds);
+        ServerBootstrap bootstrap = new ServerBootstrap()
+                .group(group)
+                .option(ChannelOption.SO_BACKLOG, backlog.get())
+                .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+                .childOption(
+                        ChannelOption.WRITE_BUFFER_WATER_MARK,
+                        new WriteBufferWaterMark(MAX_UNREAD_REPLIES / 2, MAX_UNREAD_REPLIES));
+        if (withPlainPort) {
+            port = bind(
+                    bootstrap.clone().childHandler(new Greeter(shared, addresses, null)),
+                    addresses,
+                    configuredPort.get());
+            places.add("port " + port);
+        }
+        if (tls.port.get() != 0) {
+            places.add("TLS port "
+                    + bind(
+                            bootstrap.clone().childHandler(new Greeter(shared, addresses, tls.context())),
+                            addresses,
+                            tls.port.get()));
+        }
+        if (unixSocket.isWanted()) {
+            unixSocket.bind(bootstrap.clone().childHandler(new Greeter(shared, addresses, null)));
+            places.add("the socket " + unixSocket.path());
+        }
+    }
+
+    private static int bind(ServerBootstrap bootstrap, List<BindAddress> addresses, int wanted) {
+        int taken = wanted;
         // Java's socket for every IPv6 address takes IPv4 too, so it must stand for all, and filter.
         for (BindAddress address : addresses.stream()
                 .filter(BindAddress::isEveryIpv6Address)
@@ -94,49 +149,37 @@ public final class Listener implements AutoCloseable {
             ChannelFuture bound = bootstrap
                     .clone()
                     .channelFactory(factory)
-                    .bind(address.address(), port)
+                    .bind(address.address(), taken)
                     .awaitUninterruptibly();
             if (!bound.isSuccess()) {
                 throw new StartupException(
-                        "cannot listen on port " + port + " of "
+                        "cannot listen on port " + taken + " of "
                                 + address.address().getHostAddress() + ": "
                                 + bound.cause().getMessage(),
                         bound.cause());
             }
+            taken = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+        }
+        return taken;
+    }
 
-            port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+    public void announce() {
+        if (group != null) {
+            LOG.info("Ready to accept connections on {}", String.join(", ", places));
         }
     }
 
-    private ServerBootstrap bootstrap(EventLoopGroup loops, List<BindAddress> addresses) {
-        Turn turn = new Turn(loops.next(), engine, durability);
-        return new ServerBootstrap()
-                .group(loops)
-                .option(ChannelOption.SO_BACKLOG, BACKLOG)
-                .childOption(ChannelOption.SO_KEEPALIVE, true)
-                .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
-                .childOption(
-                        ChannelOption.WRITE_BUFFER_WATER_MARK,
-                        new WriteBufferWaterMark(MAX_UNREAD_REPLIES / 2, MAX_UNREAD_REPLIES))
-                .childHandler(new ChannelInitializer<SocketChannel>() {
-                    @Override
-                    @SuppressWarnings("FutureReturnValueIgnored")
-                    protected void initChannel(SocketChannel channel) {
-                        if (addresses.stream()
-                                .noneMatch(address ->
-                                        address.covers(channel.localAddress().getAddress()))) {
-                            channel.close();
-                            return;
-                        }
-                        connectionsReceived.incrementAndGet();
-                        clientCount.incrementAndGet();
-                        channel.closeFuture().addListener(closed -> clientCount.decrementAndGet());
-                        channel.pipeline().addLast(new Connection(channel, engine.openSession(), turn));
-                    }
-                });
+    /** Measures rates and enforces limits. Call it a few times a second. */
+    public void superviseClients() {
+        if (group != null) {
+            engine.lock().run(() -> {
+                traffic.sample();
+                limits.enforce();
+            });
+        }
     }
 
-    /** 0 unless it is bound. */
+    /** The plain port, or 0 if there is none. */
     public int port() {
         return port;
     }
@@ -147,5 +190,6 @@ public final class Listener implements AutoCloseable {
         if (group != null) {
             group.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly();
         }
+        unixSocket.remove();
     }
 }

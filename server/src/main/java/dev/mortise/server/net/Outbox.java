@@ -21,11 +21,13 @@ final class Outbox {
     private record Held(ByteBuf replies, long logPosition, Outcome.@Nullable Span writeReplies) {}
 
     private final Channel channel;
+    private final ChannelLink link;
     private final Turn turn;
     private final ArrayDeque<Held> held = new ArrayDeque<>();
     private long unsentBytes;
 
-    Outbox(Channel channel, Turn turn) {
+    Outbox(Channel channel, ChannelLink link, Turn turn) {
+        this.link = link;
         this.channel = channel;
         this.turn = turn;
     }
@@ -34,6 +36,7 @@ final class Outbox {
     void add(RespWriter out, long logPosition, Outcome.@Nullable Span writeReplies) {
         ByteBuf replies = channel.alloc().directBuffer(out.position()).writeBytes(out.array(), 0, out.position());
         unsentBytes += out.position();
+        link.countSent(out.position());
         if (held.isEmpty()) {
             turn.sendLater(this);
         }

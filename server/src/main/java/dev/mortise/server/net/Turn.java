@@ -1,6 +1,5 @@
 package dev.mortise.server.net;
 
-import dev.mortise.api.BulkLimit;
 import dev.mortise.engine.Batch;
 import dev.mortise.engine.Durability;
 import dev.mortise.engine.Engine;
@@ -35,10 +34,6 @@ final class Turn {
 
     Durability durability() {
         return durability;
-    }
-
-    int maxBulkLength() {
-        return engine.catalog().settings().get(BulkLimit.SETTING).intValue();
     }
 
     /** An empty writer. The loop's connections share it, so it stays in the cache. */

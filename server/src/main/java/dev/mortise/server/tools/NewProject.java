@@ -65,7 +65,7 @@ final class NewProject implements Callable<Integer> {
                 installs. Then, in the new directory:
 
                   mvn package                              # tests the type, and builds its jar
-                  mortise --loadmodule target/__name__.jar
+                  mortise --loadmodule target/__name__.jar --enable-module-command local
                   redis-cli __NAME__.ADD key item""", name).formatted(directory));
         return 0;
     }

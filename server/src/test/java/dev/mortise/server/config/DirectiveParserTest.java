@@ -37,7 +37,8 @@ class DirectiveParserTest {
     void optionsTakeTheWordsUpToTheNextOption() {
         List<String> arguments = List.of("--bind", "127.0.0.1", "-::1", "--port=7000", "--save", "");
         assertEquals(
-                List.of("bind[127.0.0.1, -::1]", "port[7000]", "save[]"), describe(DirectiveParser.parse(arguments)));
+                List.of("bind[127.0.0.1, -::1]", "port[7000]", "save[]"),
+                describe(DirectiveParser.parse(arguments).take(List.of("bind", "port", "save"))));
     }
 
     @Test

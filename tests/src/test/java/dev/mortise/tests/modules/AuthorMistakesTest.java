@@ -151,7 +151,7 @@ class AuthorMistakesTest {
                     call.reply().array((int) call.args().nextLong());
                     LongStream.range(0, 3).forEach(call.reply()::integer);
                 })));
-        assertContains(error(server, "N.THREE", 4), "fewer than it announced");
+        assertContains(error(server, "N.THREE", 4), "fewer replies than it announced");
         assertContains(error(server, "N.THREE", 2), "more replies than it announced");
     }
 

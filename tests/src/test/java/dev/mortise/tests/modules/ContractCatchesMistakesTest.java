@@ -49,7 +49,7 @@ class ContractCatchesMistakesTest {
 
     private void assertCaught(String check, String cause, int commandCount, Supplier<RedisModule> module) {
         String message = failure(check, module);
-        Sample.assertContains(message, cause, "-Dmortise.seed=1");
+        Sample.assertContains(message, cause, commandCount == 0 ? "" : "-Dmortise.seed=1");
         assertEquals(
                 commandCount,
                 message.lines().filter(line -> line.startsWith("    N.PUSH")).count(),

@@ -10,8 +10,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.DataType;
 import dev.mortise.api.Handler;
 import dev.mortise.api.Registry;
+import dev.mortise.api.Setting;
 import dev.mortise.testkit.TestServer;
 import dev.mortise.tests.support.Peer;
 import dev.mortise.tests.support.RespClient;
@@ -147,6 +149,54 @@ class ModuleServicesTest {
         assertContains(error(server, "N.LOOP"), "nested 32 deep");
         assertEquals("null", server.callText("N.DO", "BLPOP absent 0"));
         assertEquals(0, server.callLong("DBSIZE"));
+    }
+
+    @Test
+    void invokedWritesAreLoggedOnceAndAfterTheStateThatTheyRead() {
+        start((sample, registry) -> {
+            DataType<Sample.Numbers> tickets = DataType.of("tickets-1", Sample.Numbers::new)
+                    .memory(value -> 0)
+                    .codec(0, sample::save, sample::load);
+            registry.state(tickets);
+            registry.write("N.STAMP")
+                    .key("key")
+                    .run(call -> call.reply().integer(sample.open(call).values.add((long)
+                            call.state(tickets).values.size())));
+            registry.write("N.NEXT").run(call -> {
+                call.changeState(tickets).values.add(1L);
+                call.invoke("N.STAMP", "k");
+                call.logAs("N.NEXT");
+                call.reply().ok();
+            });
+        });
+        server.call("N.NEXT");
+        server.call("N.NEXT");
+        server.crash();
+        assertEquals(List.of(1L, 2L), server.call("N.LIST", "k"));
+    }
+
+    @Test
+    void failureAfterAnInvokedWriteKeepsTheCallersHalf() {
+        startInterpreter();
+        assertContains(error(server, "N.DO", "INCR n", "+k", "NOSUCH"), "unknown command");
+        server.crash();
+        assertEquals(List.of(1L), server.call("N.LIST", "k"));
+    }
+
+    @Test
+    void replayHasTheSettingsOfItsTime() {
+        start((sample, registry) -> {
+            Supplier<Integer> step = registry.setting(Setting.integer("sample-step", 1, 1, 99));
+            registry.write("N.STEP")
+                    .key("key")
+                    .run(call -> call.reply().integer(sample.open(call).values.add((long) step.get())));
+        });
+        server.call("N.STEP", "k");
+        server.call("CONFIG", "SET", "sample-step", 50);
+        server.call("N.STEP", "k");
+        server.crash();
+        server.call("N.STEP", "k");
+        assertEquals(List.of(1L, 50L, 1L), server.call("N.LIST", "k"));
     }
 
     @Test

@@ -9,10 +9,15 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mortise.StartupException;
+import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.DataType;
+import dev.mortise.api.ExpiringParts;
+import dev.mortise.api.Keys;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.RedisModule;
+import dev.mortise.api.Registry;
+import dev.mortise.api.Rewriter;
 import dev.mortise.api.Setting;
 import dev.mortise.api.ValueReader;
 import dev.mortise.api.Wait;
@@ -25,6 +30,7 @@ import dev.mortise.tests.support.RespClient;
 import dev.mortise.tests.support.Sandbox;
 import dev.mortise.tests.support.ServerProcess;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -173,6 +179,44 @@ class UpgradeTest {
         assertEquals("numbers-1", server.call("TYPE", "k"));
         server.nextStartWith(Second::new).crash();
         assertEquals(List.of(10L), server.call("N.LIST", "k"));
+    }
+
+    @Test
+    void commandsOfExpiringPartsLeaveTheLogToo() {
+        TestServer server = sandbox.own(TestServer.start(() -> new Sample() {
+            @Override
+            DataType.Builder<Numbers> describe() {
+                return super.describe().expiringParts(new ExpiringParts<>() {
+                    @Override
+                    public long nextDeadline(Numbers numbers) {
+                        return numbers.values.isEmpty() ? Keys.NO_DEADLINE : numbers.values.getLast();
+                    }
+
+                    @Override
+                    public void expire(Bytes key, Numbers numbers, long now, Rewriter.Commands log) {
+                        numbers.values.clear();
+                        log.emit("N.CLEAR", key);
+                    }
+
+                    @Override
+                    public String event() {
+                        return "cleared";
+                    }
+                });
+            }
+
+            @Override
+            void registerMore(Registry registry) {
+                registry.write("N.CLEAR")
+                        .key("key")
+                        .run(call -> call.reply().integer(open(call).values.removeIf(value -> true)));
+            }
+        }));
+        server.call("N.PUSH", "k", server.now().toEpochMilli() + 10);
+        server.restart();
+        server.advance(Duration.ofSeconds(1));
+        server.nextStartWith(Second::new).restart();
+        assertEquals(List.of(), server.call("N.LIST", "k"));
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Encoding;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Keys;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.RedisModule;
@@ -45,6 +46,7 @@ public final class BitmapModule implements RedisModule {
                 .summary("Finds the first bit that is set, or clear.")
                 .run(BitmapModule::position);
         bitmaps.write("BITOP")
+                .uses(KeyUse.WRITE, KeyUse.READ)
                 .syntax("<AND|OR|XOR|NOT|DIFF|DIFF1|ANDOR|ONE>")
                 .key("destkey")
                 .keys("key")

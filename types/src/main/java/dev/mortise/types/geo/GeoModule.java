@@ -6,6 +6,7 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.RedisModule;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Reply;
@@ -21,6 +22,7 @@ public final class GeoModule implements RedisModule {
     public void register(Registry registry) {
         Registry geo = registry.group("geo");
         geo.write("GEOADD")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax("[NX|XX] [CH] <longitude:double latitude:double member>...")
                 .summary("Adds members at positions, or moves them.")

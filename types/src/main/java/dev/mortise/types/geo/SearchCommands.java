@@ -4,6 +4,7 @@ import static dev.mortise.types.zset.SortedSetModule.TYPE;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Reply;
 import dev.mortise.types.zset.SortedSetModule;
@@ -31,6 +32,7 @@ final class SearchCommands {
                 .summary("Returns the members in a circle, box or polygon.")
                 .run(call -> search(call, null));
         registry.write("GEOSEARCHSTORE")
+                .uses(KeyUse.WRITE, KeyUse.READ)
                 .key("destination")
                 .key("source")
                 .syntax(AREA + SELECTION + " [STOREDIST]")
@@ -41,6 +43,7 @@ final class SearchCommands {
             String syntax = (byMember ? "member" : POSITION) + " " + RADIUS + DETAILS + SELECTION;
             String summary = "the members near a " + (byMember ? "member." : "position.");
             registry.write(name)
+                    .uses(KeyUse.READ, KeyUse.WRITE)
                     .key("key")
                     .syntax(syntax + STORE)
                     .event("georadiusstore")

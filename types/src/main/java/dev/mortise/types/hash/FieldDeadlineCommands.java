@@ -10,6 +10,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Expiry;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import java.util.EnumSet;
 import java.util.List;
@@ -64,6 +65,7 @@ final class FieldDeadlineCommands {
     private static void register(
             Registry registry, String setter, String getter, Expiry form, String amount, String unit) {
         registry.write(setter)
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax(amount + " [NX|XX|GT|LT] " + FieldList.SYNTAX)
                 .flags(FAST, SHRINKS)

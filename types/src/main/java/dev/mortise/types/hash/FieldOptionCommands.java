@@ -7,6 +7,7 @@ import static dev.mortise.types.hash.HashModule.TYPE;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.Expiry;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.types.collection.Changes;
 import java.util.List;
@@ -23,6 +24,7 @@ final class FieldOptionCommands {
                 .summary("Returns the values of fields, and changes their deadlines.")
                 .run(FieldOptionCommands::get);
         registry.write("HSETEX")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax("[FNX|FXX] [" + Expiry.SYNTAX + "|KEEPTTL] FIELDS numfields:integer <field value>...")
                 .flags(FAST)

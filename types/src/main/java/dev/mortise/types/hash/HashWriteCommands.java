@@ -10,6 +10,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandBuilder;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.types.collection.Changes;
 import java.util.List;
@@ -28,6 +29,7 @@ final class HashWriteCommands {
         setter(registry, "HSETNX", "field value", "Sets a field unless it exists.")
                 .run(HashWriteCommands::setIfAbsent);
         registry.write("HDEL")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .strings("field")
                 .flags(FAST, SHRINKS)

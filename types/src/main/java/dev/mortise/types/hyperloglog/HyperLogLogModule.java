@@ -6,6 +6,7 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.RedisModule;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
@@ -25,6 +26,7 @@ public final class HyperLogLogModule implements RedisModule {
         registry.setting(MAX_SPARSE_BYTES);
         Registry sketches = registry.group("hyperloglog");
         sketches.write("PFADD")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax("[element...]")
                 .flags(FAST)
@@ -36,6 +38,7 @@ public final class HyperLogLogModule implements RedisModule {
                 .summary("Estimates how many distinct elements some HyperLogLogs have between them.")
                 .run(this::count);
         sketches.write("PFMERGE")
+                .uses(KeyUse.READ_WRITE, KeyUse.READ)
                 .key("destkey")
                 .syntax("[sourcekey:key...]")
                 .event("pfadd")

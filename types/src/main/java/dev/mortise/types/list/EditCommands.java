@@ -8,6 +8,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.IndexRange;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.structures.End;
 import dev.mortise.structures.PackedDeque;
@@ -24,16 +25,19 @@ final class EditCommands {
 
     static void register(Registry registry) {
         registry.write("LSET")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax("index:integer element")
                 .summary("Replaces the element at an index.")
                 .run(EditCommands::set);
         registry.write("LINSERT")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax("<BEFORE|AFTER> pivot element")
                 .summary("Adds an element next to another.")
                 .run(EditCommands::insert);
         registry.write("LREM")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .integer("count")
                 .string("element")
@@ -41,6 +45,7 @@ final class EditCommands {
                 .summary("Removes the elements that equal one.")
                 .run(EditCommands::remove);
         registry.write("LTRIM")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .integer("start")
                 .integer("stop")

@@ -6,6 +6,7 @@ import static dev.mortise.types.list.ListModule.TYPE;
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Wait;
 import dev.mortise.structures.PackedDeque;
@@ -29,17 +30,20 @@ final class MoveCommands {
 
     static void register(Registry registry) {
         registry.write("LMOVE")
+                .uses(KeyUse.READ_WRITE, KeyUse.WRITE)
                 .key("source")
                 .key("destination")
                 .syntax(SIDES)
                 .summary("Moves an element from one list to another.")
                 .run(call -> move(call, Move.read(call.args())));
         registry.write("RPOPLPUSH")
+                .uses(KeyUse.READ_WRITE, KeyUse.WRITE)
                 .key("source")
                 .key("destination")
                 .summary("Moves the last element of one list to the head of another.")
                 .run(call -> move(call, Move.readRightToLeft(call.args())));
         registry.write("BLMOVE")
+                .uses(KeyUse.READ_WRITE, KeyUse.WRITE)
                 .key("source")
                 .key("destination")
                 .syntax(SIDES + " timeout:double")
@@ -47,6 +51,7 @@ final class MoveCommands {
                 .summary("Moves an element from one list to another, or waits for one.")
                 .run(call -> moveOrWait(call, Move.read(call.args())));
         registry.write("BRPOPLPUSH")
+                .uses(KeyUse.READ_WRITE, KeyUse.WRITE)
                 .key("source")
                 .key("destination")
                 .syntax("timeout:double")

@@ -6,6 +6,7 @@ import static dev.mortise.types.list.ListModule.TYPE;
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandBuilder;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.structures.End;
 
@@ -29,7 +30,12 @@ final class PushCommands {
     }
 
     private static CommandBuilder declare(Registry registry, String name, Side side) {
-        return registry.write(name).key("key").strings("element").flags(FAST).event(side.push);
+        return registry.write(name)
+                .uses(KeyUse.WRITE)
+                .key("key")
+                .strings("element")
+                .flags(FAST)
+                .event(side.push);
     }
 
     private static void push(Call call, End end) {

@@ -7,6 +7,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Handler;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.structures.BytesSet;
 import dev.mortise.types.collection.CountLimit;
@@ -55,6 +56,7 @@ final class SetAlgebraCommands {
             Function<List<BytesSet>, MemberSet> combine) {
         registry.read(name).keys("key").summary("Returns " + result + ".").run(replier);
         registry.write(name + "STORE")
+                .uses(KeyUse.WRITE, KeyUse.READ)
                 .key("destination")
                 .keys("key")
                 .summary("Stores " + result + ".")

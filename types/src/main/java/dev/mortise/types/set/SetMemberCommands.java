@@ -8,6 +8,7 @@ import static dev.mortise.types.set.SetModule.read;
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Prefetcher;
 import dev.mortise.api.Registry;
 import dev.mortise.structures.BytesSet;
@@ -22,6 +23,7 @@ final class SetMemberCommands {
 
     static void register(Registry registry) {
         registry.write("SADD")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .strings("member")
                 .flags(FAST)
@@ -29,6 +31,7 @@ final class SetMemberCommands {
                 .prefetch(TYPE, FIRST_MEMBER)
                 .run(SetMemberCommands::add);
         registry.write("SREM")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .strings("member")
                 .flags(FAST, SHRINKS)
@@ -36,6 +39,7 @@ final class SetMemberCommands {
                 .prefetch(TYPE, FIRST_MEMBER)
                 .run(SetMemberCommands::remove);
         registry.write("SMOVE")
+                .uses(KeyUse.READ_WRITE, KeyUse.WRITE)
                 .key("source")
                 .key("destination")
                 .string("member")

@@ -3,7 +3,9 @@ package dev.mortise.types.sort;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Elements;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Keys;
 import dev.mortise.api.RedisModule;
 import dev.mortise.api.Registry;
@@ -23,12 +25,15 @@ public final class SortModule implements RedisModule {
     public void register(Registry registry) {
         Registry generic = registry.group("generic");
         generic.write("SORT")
+                .uses(KeyUse.READ, KeyUse.WRITE)
+                .flags(CommandFlag.DANGEROUS)
                 .key("key")
                 .syntax(SortQuery.SYNTAX + " [STORE destination:key]")
                 .event("sortstore")
                 .summary("Sorts the elements of a key, and returns or stores them.")
                 .run(call -> sort(call, true));
         generic.read("SORT_RO")
+                .flags(CommandFlag.DANGEROUS)
                 .key("key")
                 .syntax(SortQuery.SYNTAX)
                 .summary("Returns the elements of a key, sorted.")

@@ -8,6 +8,7 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import java.util.stream.Stream;
 
@@ -24,6 +25,7 @@ final class AddCommands {
 
     void register(Registry registry) {
         registry.write("XADD")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax("[NOMKSTREAM] " + DeletePolicy.SYNTAX + " " + ProducerOption.SYNTAX + " [" + Trim.SYNTAX
                         + "] <*|id> <field value>...")
@@ -31,12 +33,14 @@ final class AddCommands {
                 .summary("Appends an entry, and may trim the oldest.")
                 .run(this::add);
         registry.write("XTRIM")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax(Trim.SYNTAX + " " + DeletePolicy.SYNTAX)
                 .flags(SHRINKS)
                 .summary("Removes the oldest entries.")
                 .run(this::trim);
         registry.write("XSETID")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax("last-id [ENTRIESADDED entries-added:integer] [MAXDELETEDID max-deleted-id]")
                 .flags(FAST)

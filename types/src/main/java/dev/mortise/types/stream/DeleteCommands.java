@@ -9,6 +9,7 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.types.collection.Changes;
 import java.util.List;
@@ -29,12 +30,14 @@ final class DeleteCommands {
 
     static void register(Registry registry) {
         registry.write("XDEL")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .strings("id")
                 .flags(FAST, SHRINKS)
                 .summary("Deletes entries.")
                 .run(DeleteCommands::delete);
         registry.write("XACK")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .string("group")
                 .strings("id")

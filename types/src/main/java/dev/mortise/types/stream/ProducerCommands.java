@@ -7,6 +7,7 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
 
@@ -23,6 +24,7 @@ final class ProducerCommands {
         registry.setting(SECONDS);
         registry.setting(SIZE);
         registry.write("XCFGSET")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax("[IDMP-DURATION idmp-duration:integer] [IDMP-MAXSIZE idmp-maxsize:integer]")
                 .flags(FAST, SHRINKS)
@@ -43,8 +45,12 @@ final class ProducerCommands {
         StreamValue stream = call.keys().write(key, StreamModule.TYPE);
         if (stream == null) {
             stream = call.keys().writeOrCreate(key, StreamModule.TYPE);
+            // In our own log such a stream had the usual limits, and in a peer's it had those of the settings. Neither
+            // may forget too soon.
+            int least = call.isReplay() ? Producers.USUAL_LIMIT : 1;
             if (stream.producers.limit(
-                    call.settings().get(SECONDS), call.settings().get(SIZE))) {
+                    Math.max(least, call.settings().get(SECONDS)),
+                    Math.max(least, call.settings().get(SIZE)))) {
                 call.logResult(); // The next start may not have the settings.
             }
         }

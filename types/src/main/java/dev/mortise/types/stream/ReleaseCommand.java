@@ -7,6 +7,7 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.types.collection.Changes;
 import java.util.List;
@@ -29,6 +30,7 @@ final class ReleaseCommand {
 
     static void register(Registry registry) {
         registry.write("XNACK")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax("group <SILENT|FAIL|FATAL> <IDS numids:integer id...> [RETRYCOUNT count:integer] [FORCE]")
                 .flags(FAST, SHRINKS)

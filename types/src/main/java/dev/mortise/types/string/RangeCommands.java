@@ -7,6 +7,7 @@ import static dev.mortise.types.string.StringModule.read;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import java.util.List;
 import java.util.Objects;
@@ -17,12 +18,14 @@ final class RangeCommands {
 
     static void register(Registry registry) {
         registry.write("APPEND")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .string("value")
                 .flags(FAST)
                 .summary("Adds to the end of a string.")
                 .run(RangeCommands::append);
         registry.write("SETRANGE")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .integer("offset")
                 .string("value")

@@ -9,6 +9,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Expiry;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Keys;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.Registry;
@@ -23,12 +24,14 @@ final class SetCommands {
 
     static void register(Registry registry) {
         registry.write("SET")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .string("value")
                 .syntax("[NX|XX|" + Comparison.SYNTAX + "] [GET] [" + Expiry.SYNTAX + "|KEEPTTL]")
                 .summary("Sets a key to a string, whatever it held.")
                 .run(SetCommands::set);
         registry.write("SETNX")
+                .uses(KeyUse.WRITE)
                 .event("set")
                 .key("key")
                 .string("value")
@@ -36,6 +39,7 @@ final class SetCommands {
                 .summary("Sets a key that does not exist.")
                 .run(SetCommands::setAllIfAbsent);
         registry.write("SETEX")
+                .uses(KeyUse.WRITE)
                 .event("set")
                 .key("key")
                 .integer("seconds")
@@ -43,6 +47,7 @@ final class SetCommands {
                 .summary("Sets a string for some seconds.")
                 .run(call -> setExpiring(call, Expiry.EX));
         registry.write("PSETEX")
+                .uses(KeyUse.WRITE)
                 .event("set")
                 .key("key")
                 .integer("milliseconds")
@@ -57,16 +62,19 @@ final class SetCommands {
                 .summary("Sets a string and returns the old one.")
                 .run(SetCommands::exchange);
         registry.write("MSET")
+                .uses(KeyUse.WRITE)
                 .event("set")
                 .syntax(PAIRS)
                 .summary("Sets several strings at once.")
                 .run(SetCommands::setAll);
         registry.write("MSETEX")
+                .uses(KeyUse.WRITE)
                 .event("")
                 .syntax("numkeys:integer " + PAIRS + " [NX|XX] [" + Expiry.SYNTAX + "|KEEPTTL]")
                 .summary("Sets several strings at once, with a deadline.")
                 .run(SetCommands::setAllWithOptions);
         registry.write("MSETNX")
+                .uses(KeyUse.WRITE)
                 .event("set")
                 .syntax(PAIRS)
                 .summary("Sets several strings if none of their keys exists.")

@@ -7,6 +7,7 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 
 /** Adding members and changing their scores. */
@@ -15,6 +16,7 @@ final class AddCommands {
 
     static void register(Registry registry) {
         registry.write("ZADD")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax("[NX|XX] [GT|LT] [CH] [INCR] <score:double member>...")
                 .flags(FAST)

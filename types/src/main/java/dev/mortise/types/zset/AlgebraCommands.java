@@ -4,6 +4,7 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.api.ScoredElements;
 import dev.mortise.types.collection.CountLimit;
@@ -36,6 +37,7 @@ final class AlgebraCommands {
                 .summary("Returns " + result + ".")
                 .run(call -> combine(call, operation, null));
         registry.write(name + "STORE")
+                .uses(KeyUse.WRITE, KeyUse.READ)
                 .key("destination")
                 .syntax(syntax)
                 .summary("Stores " + result + ".")

@@ -5,6 +5,7 @@ import static dev.mortise.types.zset.SortedSetModule.TYPE;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,7 @@ final class RangeCommands {
                 .summary("Returns members of equal score by name, last first.")
                 .run(call -> range(call, Interval.Kind.LEX, true));
         registry.write("ZRANGESTORE")
+                .uses(KeyUse.WRITE, KeyUse.READ)
                 .key("dst")
                 .key("src")
                 .syntax("min max [BYSCORE|BYLEX] [REV] " + LIMIT)

@@ -9,6 +9,7 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.structures.ScoredMembers;
 import dev.mortise.types.collection.Changes;
@@ -29,6 +30,7 @@ final class RemoveCommands {
 
     static void register(Registry registry) {
         registry.write("ZREM")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .strings("member")
                 .flags(FAST, SHRINKS)
@@ -36,6 +38,7 @@ final class RemoveCommands {
                 .prefetch(TYPE, MemberCommands.FIRST_MEMBER)
                 .run(RemoveCommands::remove);
         registry.write("ZREMRANGEBYRANK")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .integer("start")
                 .integer("stop")
@@ -43,12 +46,14 @@ final class RemoveCommands {
                 .summary("Removes members by rank.")
                 .run(call -> removeRange(call, Interval.Kind.RANK));
         registry.write("ZREMRANGEBYSCORE")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax("min:double max:double")
                 .flags(SHRINKS)
                 .summary("Removes members by score.")
                 .run(call -> removeRange(call, Interval.Kind.SCORE));
         registry.write("ZREMRANGEBYLEX")
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax("min max")
                 .flags(SHRINKS)

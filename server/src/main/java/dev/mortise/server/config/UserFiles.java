@@ -1,0 +1,113 @@
+package dev.mortise.server.config;
+
+import dev.mortise.StartupException;
+import dev.mortise.api.Bytes;
+import dev.mortise.api.Call;
+import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
+import dev.mortise.api.Registry;
+import dev.mortise.api.Setting;
+import dev.mortise.engine.access.Acl;
+import dev.mortise.engine.access.User;
+import dev.mortise.resp.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The users that the configuration names, in {@code user} lines or in the {@code aclfile}. */
+public final class UserFiles {
+    private final Acl acl;
+    private final Supplier<String> file;
+
+    public UserFiles(Acl acl, Registry registry) {
+        this.acl = acl;
+        file = registry.setting(Setting.text("aclfile", "").startupOnly());
+        registry.command("ACL LOAD")
+                .flags(CommandFlag.ADMIN)
+                .summary("Replaces the users by those of the aclfile, all or none.")
+                .run(this::reload);
+        registry.command("ACL SAVE")
+                .flags(CommandFlag.ADMIN)
+                .summary("Writes the users to the aclfile.")
+                .run(this::save);
+    }
+
+    boolean hasFile() {
+        return !file.get().isEmpty();
+    }
+
+    /** Call it once the modules are installed, as rules may name their commands. */
+    public void load(Configuration configuration) {
+        List<Directive> lines = configuration.take(List.of("user"));
+        if (hasFile() && !lines.isEmpty()) {
+            throw lines.getFirst().refused("users must be either here or in the 'aclfile'");
+        }
+        load(hasFile() ? DirectiveParser.parseFile(path()) : lines);
+    }
+
+    private void load(List<Directive> lines) {
+        Map<String, User> users = new HashMap<>();
+        for (Directive line : lines) {
+            if (!line.name().equals("user") || line.words().isEmpty()) {
+                throw new StartupException("expected 'user NAME RULE...' " + line.origin());
+            }
+            String name = line.words().getFirst();
+            try {
+                if (users.put(
+                                name,
+                                acl.derive(
+                                        null,
+                                        name,
+                                        line.words().stream()
+                                                .skip(1)
+                                                .map(Bytes::of)
+                                                .toList()))
+                        != null) {
+                    throw line.refused("the user " + Bytes.of(name).quoted() + " appears twice");
+                }
+            } catch (IllegalArgumentException e) {
+                throw line.refused(
+                        (e instanceof User.BadRule bad ? "rule " + (bad.index() + 1) + ": " : "") + e.getMessage());
+            }
+        }
+        acl.replaceAll(users.values());
+    }
+
+    private Path path() {
+        if (!hasFile()) {
+            throw new CommandException(
+                    "ERR This instance is not configured to use an ACL file. CONFIG REWRITE stores the users in the config file.");
+        }
+        return Path.of(file.get());
+    }
+
+    private void reload(Call call) {
+        try {
+            load(DirectiveParser.parseFile(path()));
+        } catch (StartupException e) {
+            throw new CommandException("ERR " + e.getMessage() + ". No user has changed");
+        }
+        call.reply().ok();
+    }
+
+    private void save(Call call) {
+        try {
+            TextFiles.replace(path(), lines());
+        } catch (IOException e) {
+            throw new CommandException("ERR cannot write the ACL file: " + e);
+        }
+        call.reply().ok();
+    }
+
+    List<String> lines() {
+        return acl.users().stream()
+                .map(user ->
+                        Stream.of(user.toString().split(" ")).map(Words::quote).collect(Collectors.joining(" ")))
+                .toList();
+    }
+}
