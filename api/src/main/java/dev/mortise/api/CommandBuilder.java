@@ -43,6 +43,9 @@ public interface CommandBuilder {
      */
     CommandBuilder uses(KeyUse... uses);
 
+    /** Puts the command into ACL categories, which may be new ones, in place of its group's. Those that follow from its flags stay. */
+    CommandBuilder categories(String... names);
+
     /** Sets the sentence that {@code COMMAND DOCS} shows. */
     CommandBuilder summary(String summary);
 

@@ -70,6 +70,9 @@ final class CommandMeter {
     /** The command is queued or blocked, and is counted when it ends. */
     void postpone() {
         postponed = true;
+        if (stretchLength <= 1) {
+            last = null;
+        }
     }
 
     void end() {

@@ -84,11 +84,13 @@ public final class Session {
         Outcome.Span writeReplies = null;
         int outputLimit = out.position() + MAX_BATCH_OUTPUT;
         CompletableFuture<LateReply> laterReply;
+        profile.isHeld = false;
         profile.lastActiveMillis = engine.recentMillis();
         mixMessagesInto(out);
         do {
             CompletableFuture<LateReply> hold = engine.holds().awaitedBy(batch.nextCommand(), batch.transaction(), out);
             if (hold != null) {
+                profile.isHeld = true;
                 call.meter().stop();
                 return new Outcome(engine.journal().position(), writeReplies, hold, false);
             }

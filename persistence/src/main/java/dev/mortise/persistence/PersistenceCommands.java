@@ -36,6 +36,7 @@ final class PersistenceCommands {
                 .summary("Starts to rewrite the log in its shortest form.")
                 .run(this::rewrite);
         registry.command("LASTSAVE")
+                .categories("admin")
                 .flags(CommandFlag.DANGEROUS)
                 .flags(FAST, CommandFlag.LOADING)
                 .summary("Returns the Unix time of the last save.")

@@ -31,6 +31,7 @@ final class SyncWaits {
 
     void register(Registry registry) {
         registry.command("WAITAOF")
+                .categories("connection")
                 .syntax("numlocal:integer numreplicas:integer timeout:integer")
                 .flags(CommandFlag.BLOCKING)
                 .summary("Waits until the writes so far are synced to the log.")

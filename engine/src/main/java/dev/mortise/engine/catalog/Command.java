@@ -48,9 +48,14 @@ public final class Command {
 
     /** What {@code COMMAND DOCS} tells. */
     public record Documentation(
-            String module, String group, String summary, List<Argument> arguments, List<KeyUse> uses) {
+            String module,
+            String group,
+            String summary,
+            List<Argument> arguments,
+            List<KeyUse> uses,
+            List<String> categories) {
         Documentation(String module, String group, String summary, List<Argument> arguments) {
-            this(module, group, summary, arguments, List.of());
+            this(module, group, summary, arguments, List.of(), List.of());
         }
     }
 
@@ -82,7 +87,7 @@ public final class Command {
         this.counters = new CommandCounters();
         this.subcommands = null;
         this.fast = flags.contains(CommandFlag.FAST);
-        this.categories = categoriesOf(documentation.group(), flags);
+        this.categories = categoriesOf(documentation, flags);
         this.builtIn = documentation.module().equals(Catalog.BUILT_IN);
         if (prefetch != null && (leadingKeys == null || leadingKeys.first() != nameWords)) {
             throw new IllegalArgumentException("a prefetcher needs a key as the first argument");
@@ -214,7 +219,8 @@ public final class Command {
         return categories;
     }
 
-    private static List<String> categoriesOf(String group, Set<CommandFlag> flags) {
+    private static List<String> categoriesOf(Documentation documentation, Set<CommandFlag> flags) {
+        String group = documentation.categories().isEmpty() ? documentation.group() : "module";
         boolean writes = flags.contains(CommandFlag.WRITE);
         List<String> categories = new ArrayList<>();
         if (writes || flags.contains(CommandFlag.READONLY)) {
@@ -225,6 +231,7 @@ public final class Command {
         } else if (flags.contains(CommandFlag.DANGEROUS)) {
             categories.add("dangerous");
         }
+        categories.addAll(documentation.categories());
         switch (group) {
             case "module", "server" -> {}
             case "generic" -> categories.add("keyspace");

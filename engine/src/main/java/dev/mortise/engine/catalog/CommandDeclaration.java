@@ -32,6 +32,7 @@ final class CommandDeclaration implements CommandBuilder {
     private final EnumSet<CommandFlag> flags = EnumSet.noneOf(CommandFlag.class);
 
     private List<KeyUse> uses = List.of();
+    private List<String> categories = List.of();
     private String summary = "";
     private Command.@Nullable Prefetch<?> prefetch;
     private String event;
@@ -96,6 +97,16 @@ final class CommandDeclaration implements CommandBuilder {
     }
 
     @Override
+    public CommandBuilder categories(String... names) {
+        categories = List.of(names);
+        if (!categories.stream().allMatch(category -> category.matches("[a-z0-9_-]+"))) {
+            throw new IllegalArgumentException(
+                    "a category of '" + name + "' is invalid: use lower-case letters, digits and _ -");
+        }
+        return this;
+    }
+
+    @Override
     public CommandBuilder summary(String text) {
         summary = text;
         return this;
@@ -125,7 +136,7 @@ final class CommandDeclaration implements CommandBuilder {
         try {
             completion.accept(new Command(
                     name.toLowerCase(Locale.ROOT).replace(' ', '|'),
-                    new Command.Documentation(module, group, summary, List.copyOf(arguments), uses),
+                    new Command.Documentation(module, group, summary, List.copyOf(arguments), uses, categories),
                     Collections.unmodifiableSet(flags.clone()),
                     checkedIntegers,
                     prefetch,

@@ -126,7 +126,7 @@ public final class Clients {
         String flags = (engine.insight().monitors().has(session) ? "O" : "")
                 + (session.subscriber().isSubscribed() ? "P" : "")
                 + (session.queuedCount() >= 0 ? "x" : "")
-                + (engine.waiters().has(session) ? "b" : "")
+                + (engine.waiters().has(session) || profile.isHeld ? "b" : "")
                 + (profile.tracking == null ? "" : profile.tracking.broadcasts ? "tB" : "t")
                 + (profile.isNeverEvicted ? "e" : "")
                 + (profile.leavesKeysUntouched ? "T" : "");

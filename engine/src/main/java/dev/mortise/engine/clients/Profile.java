@@ -20,6 +20,7 @@ public final class Profile {
     public String lastCommand = "NULL";
     public boolean leavesKeysUntouched;
     public boolean isNeverEvicted;
+    public boolean isHeld;
     public Tracking.@Nullable Options tracking;
 
     private volatile User user = User.TRUSTED;

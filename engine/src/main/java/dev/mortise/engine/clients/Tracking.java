@@ -11,9 +11,11 @@ import dev.mortise.api.spi.Request;
 import dev.mortise.engine.Session;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.pubsub.Push;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.SequencedMap;
@@ -42,17 +44,42 @@ public final class Tracking {
         public boolean makesException;
 
         public final NavigableSet<Bytes> prefixes = new TreeSet<>();
+
+        private final Map<Bytes, Invalidation> latestByPrefix = new HashMap<>();
     }
 
-    /** A null key stands for all. */
-    private record Invalidation(@Nullable Bytes key) implements Push {
+    /** With no keys it stands for all. A broadcast takes further keys of its prefix until it is sent. */
+    private static final class Invalidation implements Push {
+        private static final int MAX_KEYS = 64;
+        private static final int MAX_JOINING_KEY_LENGTH = 256;
+
+        private final Set<Bytes> keys = new LinkedHashSet<>();
+        private final long memory;
+        private boolean sent;
+
+        Invalidation(@Nullable Bytes key) {
+            memory = 200L + (key == null ? 0 : key.length());
+            if (key != null) {
+                keys.add(key.copy());
+            }
+        }
+
+        boolean join(Bytes key) {
+            boolean fits = !sent && keys.size() < MAX_KEYS && key.length() <= MAX_JOINING_KEY_LENGTH;
+            if (fits) {
+                keys.add(key.copy());
+            }
+            return fits;
+        }
+
         @Override
         public long memory() {
-            return 64L + (key == null ? 0 : key.length());
+            return memory;
         }
 
         @Override
         public void writeTo(Reply reply) {
+            sent = true;
             reply.push(reply.protocol() == 2 ? 3 : 2);
             if (reply.protocol() == 2) {
                 reply.text("message");
@@ -60,10 +87,12 @@ public final class Tracking {
             } else {
                 reply.text("invalidate");
             }
-            if (key != null) {
-                reply.array(1);
+            if (keys.isEmpty()) {
+                reply.nil();
+            } else {
+                reply.array(keys.size());
+                keys.forEach(reply::bulk);
             }
-            reply.bulk(key);
         }
     }
 
@@ -154,7 +183,7 @@ public final class Tracking {
             if (prefix != null
                     && startsWith(key, prefix)
                     && session.profile().user().mayRead(key)) {
-                tell(session, key, writer);
+                tell(session, key, prefix, writer);
             }
         }
     }
@@ -165,19 +194,19 @@ public final class Tracking {
 
     public void changedAll() {
         readers.clear();
-        tracked.forEach(session -> tell(session, null, null));
+        tracked.forEach(session -> tell(session, null, null, null));
     }
 
     private void tellReaders(Bytes key, @Nullable Profile writer) {
         for (long id : Objects.requireNonNullElse(readers.remove(key), Set.<Long>of())) {
             Session session = clients.withId(id);
-            if (session != null) {
-                tell(session, key, writer);
+            if (session != null && !broadcasting.contains(session)) {
+                tell(session, key, null, writer);
             }
         }
     }
 
-    private void tell(Session session, @Nullable Bytes key, @Nullable Profile writer) {
+    private void tell(Session session, @Nullable Bytes key, @Nullable Bytes prefix, @Nullable Profile writer) {
         Options options = session.profile().tracking;
         if (options == null || (options.skipsOwnWrites && session.profile() == writer)) {
             return;
@@ -190,7 +219,14 @@ public final class Tracking {
             }
         } else if (target.protocol() > 2
                 || (options.redirect != 0 && target.subscriber().isSubscribed())) {
-            target.subscriber().deliver(new Invalidation(key == null ? null : key.copy()));
+            Invalidation latest = prefix == null ? null : options.latestByPrefix.get(prefix);
+            if (latest == null || key == null || !latest.join(key)) {
+                Invalidation next = new Invalidation(key);
+                if (prefix != null) {
+                    options.latestByPrefix.put(prefix, next);
+                }
+                target.subscriber().deliver(next);
+            }
         }
     }
 }

@@ -192,7 +192,10 @@ final class ClientCommands {
                 yield session -> session.id() == id;
             }
             case "maxage" -> {
-                long seconds = args.nextAtLeast(1, "ERR maxage should be greater than 0");
+                long seconds = args.nextLong("ERR maxage is not an integer or out of range");
+                if (seconds < 1) {
+                    throw new CommandException("ERR maxage should be greater than 0");
+                }
                 yield session -> (call.now() - session.profile().createdMillis) / 1000 >= seconds;
             }
             case "type" -> ofType(args.next());

@@ -28,34 +28,41 @@ final class CommandCommands {
 
     static void register(Registry registry) {
         registry.command("COMMAND")
+                .categories("connection")
                 .flags(LOADING)
                 .summary("Describes every command.")
                 .run(handler(CommandCommands::info));
         registry.command("COMMAND COUNT")
+                .categories("connection")
                 .flags(LOADING)
                 .summary("Counts the commands.")
                 .run(handler(call -> call.reply().integer(table(call).all().size())));
         registry.command("COMMAND INFO")
+                .categories("connection")
                 .syntax("[command-name...]")
                 .flags(LOADING)
                 .summary("Returns the arity, flags and keys of commands.")
                 .run(handler(CommandCommands::info));
         registry.command("COMMAND DOCS")
+                .categories("connection")
                 .syntax("[command-name...]")
                 .flags(LOADING)
                 .summary("Returns the summaries and arguments of commands.")
                 .run(handler(CommandCommands::docs));
         registry.command("COMMAND LIST")
+                .categories("connection")
                 .syntax("[FILTERBY <MODULE module-name|ACLCAT category|PATTERN pattern:pattern>]")
                 .flags(LOADING)
                 .summary("Lists the names of commands.")
                 .run(handler(CommandCommands::list));
         registry.command("COMMAND GETKEYS")
+                .categories("connection")
                 .syntax("command [arg...]")
                 .flags(LOADING)
                 .summary("Picks the keys out of a command.")
                 .run(handler(call -> keys(call, false)));
         registry.command("COMMAND GETKEYSANDFLAGS")
+                .categories("connection")
                 .syntax("command [arg...]")
                 .flags(LOADING)
                 .summary("Picks the keys out of a command, with how it uses them.")

@@ -25,22 +25,26 @@ final class DatabaseCommands {
                 .summary("Changes the connection's database.")
                 .run(handler(DatabaseCommands::select));
         registry.read("DBSIZE")
+                .categories("keyspace")
                 .flags(FAST)
                 .summary("Counts the keys of the database.")
                 .run(handler(call -> call.reply().integer(call.keys().database().size())));
         registry.write("FLUSHDB")
+                .categories("keyspace")
                 .flags(CommandFlag.DANGEROUS)
                 .flags(SHRINKS)
                 .syntax("[ASYNC|SYNC]")
                 .summary("Deletes every key of the database.")
                 .run(handler(DatabaseCommands::flushOne));
         registry.write("FLUSHALL")
+                .categories("keyspace")
                 .flags(CommandFlag.DANGEROUS)
                 .flags(SHRINKS)
                 .syntax("[ASYNC|SYNC]")
                 .summary("Deletes every key of every database.")
                 .run(handler(DatabaseCommands::flushAll));
         registry.write("SWAPDB")
+                .categories("keyspace")
                 .flags(CommandFlag.DANGEROUS)
                 .syntax("index1:integer index2:integer")
                 .flags(FAST, SHRINKS)

@@ -57,7 +57,13 @@ final class InfoCommands {
         });
 
         registry.info(
-                "clients", info -> info.add("blocked_clients", engine.waiters().count()));
+                "clients",
+                info -> info.add(
+                        "blocked_clients",
+                        engine.waiters().count()
+                                + engine.clients().all().stream()
+                                        .filter(session -> session.profile().isHeld)
+                                        .count()));
         registry.info("stats", engine.statistics()::describeTotals);
         registry.info("commandstats", engine.statistics()::describeCommands);
         registry.info("errorstats", engine.statistics()::describeErrors);

@@ -104,7 +104,7 @@ final class TrackingCommands {
         for (Bytes other : Arrays.asList(prefixes.lower(prefix), prefixes.higher(prefix))) {
             refuseIf(
                     other != null && (Tracking.startsWith(other, prefix) || Tracking.startsWith(prefix, other)),
-                    "Prefix '" + other + "' overlaps with another provided prefix '" + prefix
+                    "Prefix '" + prefix + "' overlaps with another provided prefix '" + other
                             + "'. Prefixes for a single client must not overlap.");
         }
         prefixes.add(prefix);

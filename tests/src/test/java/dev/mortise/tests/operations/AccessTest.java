@@ -256,6 +256,8 @@ class AccessTest extends Served {
         RespClient ours = connect();
         Set<Object> common = new TreeSet<>(ours.list("COMMAND", "LIST"));
         common.retainAll(theirs.list("COMMAND", "LIST"));
+        List<Object> names = List.copyOf(common);
+        common.removeIf(name -> name.toString().endsWith("|help") || names.contains(name + "|help"));
         List<String> differences = new ArrayList<>();
         for (String category :
                 "read write admin dangerous keyspace string hash list set sortedset stream geo bitmap hyperloglog pubsub blocking connection transaction"

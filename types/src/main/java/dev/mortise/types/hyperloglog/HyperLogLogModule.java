@@ -6,6 +6,7 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.KeyUse;
 import dev.mortise.api.RedisModule;
 import dev.mortise.api.Registry;
@@ -45,6 +46,8 @@ public final class HyperLogLogModule implements RedisModule {
                 .summary("Adds the elements of some HyperLogLogs to another.")
                 .run(this::merge);
         sketches.write("PFDEBUG")
+                .flags(CommandFlag.DANGEROUS)
+                .categories("hyperloglog", "admin")
                 .syntax("<ENCODING|GETREG|TODENSE> key:key")
                 .event("")
                 .summary("Shows a HyperLogLog's form or its registers, or makes it dense.")

@@ -25,6 +25,7 @@ public final class SortModule implements RedisModule {
     public void register(Registry registry) {
         Registry generic = registry.group("generic");
         generic.write("SORT")
+                .categories("set", "sortedset", "list")
                 .uses(KeyUse.READ, KeyUse.WRITE)
                 .flags(CommandFlag.DANGEROUS)
                 .key("key")
@@ -33,6 +34,7 @@ public final class SortModule implements RedisModule {
                 .summary("Sorts the elements of a key, and returns or stores them.")
                 .run(call -> sort(call, true));
         generic.read("SORT_RO")
+                .categories("set", "sortedset", "list")
                 .flags(CommandFlag.DANGEROUS)
                 .key("key")
                 .syntax(SortQuery.SYNTAX)
