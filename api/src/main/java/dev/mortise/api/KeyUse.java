@@ -6,6 +6,8 @@ public enum KeyUse {
     READ,
     /** It changes the value, and its reply shows nothing of what was there but counts. */
     WRITE,
+    /** As {@link #WRITE}, unless the handler reads the value, as an option may ask. That then needs both permissions. */
+    WRITE_UNLESS_READ,
     /** It changes the value, and shows or moves some of it. */
     READ_WRITE
 }

@@ -74,6 +74,7 @@ public final class Engine {
         this.states = new ModuleStates(catalog, dumper);
         this.journal = new Journal(catalog, keyspace, states, dumper);
         Registry registry = catalog.builtIns();
+        registry.setting(Transaction.MAX_INPUT);
         this.tracking = new Tracking(clients, registry);
         this.insight = new Insight(registry, clock);
         this.acl = new Acl(this, registry);
@@ -257,6 +258,10 @@ public final class Engine {
 
     public FunctionRegistry functions() {
         return functions;
+    }
+
+    public long maxMemory() {
+        return evictor.maxMemory();
     }
 
     public Clients clients() {

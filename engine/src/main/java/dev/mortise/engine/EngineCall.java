@@ -211,7 +211,9 @@ public final class EngineCall implements Call {
         keys.guardBy(
                 session.profile().user().isUnrestricted() || task != null
                         ? null
-                        : Admission.authorize(session, transaction, command, request));
+                        : Admission.authorize(session, transaction, command, request),
+                command,
+                request);
         if (mode == Mode.UNIT || mode == Mode.REPLAY) {
             command.checkArity(request);
         } else if (task != null) {

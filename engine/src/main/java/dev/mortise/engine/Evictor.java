@@ -67,9 +67,13 @@ final class Evictor {
                 : chosen == EvictionPolicy.NOEVICTION ? bytes : Math.min(bytes, ValueLedger.MAX_CACHE_BYTES);
     }
 
+    long maxMemory() {
+        return maxMemory;
+    }
+
     /** Evicts ahead of a command that may need memory, or throws the error that refuses it. */
     void makeRoom() {
-        if (isOver() && !evict()) {
+        if (isOver() && !engine.holds().pausesWrites() && !evict()) {
             throw new CommandException("OOM command not allowed when used memory > 'maxmemory'.");
         }
     }

@@ -29,13 +29,11 @@ final class Expirer {
         changed(eventClass, event, number, key);
     }
 
-    /** Returns the key's record as it is once all that is due has gone, or null. While writes are paused, an expired key is only hidden. */
+    /** Returns the key's record as it is once all that is due has gone, or null. */
     @Nullable
     RedisObject settle(int number, RedisObject object, int hash, long now) {
         Database database = engine.keyspace().database(number);
-        if (engine.holds().pausesWrites()) {
-            return object.isExpired(now) ? null : object;
-        }
+
         if (object.isExpired(now)) {
             remove(number, object, hash, KeyspaceEvents.EXPIRED, "expired");
             engine.statistics().expiredKeys++;

@@ -11,6 +11,7 @@ import dev.mortise.api.Keys;
 import dev.mortise.api.spi.Opaque;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.access.Selector;
+import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.keyspace.Contents;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.Keyspace;
@@ -119,9 +120,9 @@ public final class KeyAccess implements Keys {
         return number == session.database() && open.get(key) != null;
     }
 
-    void guardBy(@Nullable Selector permissions) {
+    void guardBy(@Nullable Selector permissions, Command command, Request request) {
         if (permissions != null || outer != null) {
-            guard = new KeyGuard(session, outer, permissions);
+            guard = new KeyGuard(session, outer, permissions, command, request);
         } else if (guard != null) {
             guard = null;
         }
@@ -490,9 +491,11 @@ public final class KeyAccess implements Keys {
             guard.check(number, key, null);
         }
         RedisObject object = record(keyspace.database(number), key, hash);
-        return object != null && object.isPerishable() && !replaying
-                ? engine.expirer().settle(number, object, hash, now())
-                : object;
+        if (object == null || !object.isPerishable() || replaying) {
+            return object;
+        }
+        boolean onlyHides = !writable && engine.holds().pausesWrites() && object.isExpired(now());
+        return onlyHides ? null : engine.expirer().settle(number, object, hash, now());
     }
 
     private int hash(Bytes key) {

@@ -228,7 +228,9 @@ public final class Session {
                 arrival.signalAll();
             }
             stopListening();
-            engine.clients().remove(this);
+            if (isLocal()) { // A connection counts for as long as its socket holds replies.
+                engine.clients().remove(this);
+            }
         });
     }
 

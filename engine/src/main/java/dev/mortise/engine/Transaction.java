@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.Setting;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.catalog.CommandTable;
@@ -18,8 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What one client has watched, and queued since {@code MULTI}. Guarded by the engine's lock. */
 public final class Transaction {
-    /** Redis's default for {@code client-query-buffer-limit}, which counts the queue too. */
-    private static final long MAX_QUEUED_BYTES = 1024 * 1024 * 1024;
+    private static final long ARRAY_LIMIT = 1 << 30;
+
+    /** It bounds a client's unparsed input, and also its queue. A higher value counts as the most that fits an array. */
+    public static final Setting<Long> MAX_INPUT = Setting.of(
+            "client-query-buffer-limit",
+            ARRAY_LIMIT,
+            Setting.memory("", 0, 1 << 20, Long.MAX_VALUE).parser().andThen(bytes -> Math.min(bytes, ARRAY_LIMIT)),
+            String::valueOf);
 
     private static final int REQUEST_OVERHEAD = 100;
 
@@ -71,8 +78,8 @@ public final class Transaction {
         }
         int last = request.size() - 1;
         long bytes = REQUEST_OVERHEAD + 8L * last + request.offset(last) + request.length(last) - request.offset(0);
-        if (queuedBytes + bytes > MAX_QUEUED_BYTES) {
-            throw new CommandException("ERR a transaction may hold at most 1 GB of commands");
+        if (queuedBytes + bytes > session.engine().catalog().settings().get(MAX_INPUT)) {
+            throw new CommandException("ERR a transaction may hold at most 'client-query-buffer-limit' of commands");
         }
         setQueuedBytes(queuedBytes + bytes);
         requireNonNull(queue).add(request);

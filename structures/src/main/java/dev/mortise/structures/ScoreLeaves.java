@@ -108,13 +108,30 @@ final class ScoreLeaves {
 
     /** Moves a leaf's entries, from one of them on, to the end of another leaf. */
     void moveTail(int leaf, int from, int target) {
+        move(leaf, from, get(leaf).size(), target, get(target).size());
+    }
+
+    /** Moves a run of a leaf's entries to a place in another leaf. */
+    void move(int leaf, int from, int to, int target, int at) {
         PackedScores entries = get(leaf);
-        int count = entries.size();
-        reindexRun(leaf, from, count, target);
-        for (int i = from, at = get(target).size(); i < count; i++, at++) {
-            insert(target, at, entries.scoreAt(i), entries.memberAt(i));
+        reindexRun(leaf, from, to, target);
+        for (int i = from; i < to; i++) {
+            insert(target, at + i - from, entries.scoreAt(i), entries.memberAt(i));
         }
-        cut(leaf, from, count);
+        cut(leaf, from, to);
+    }
+
+    /** How many entries a full leaf can hand to a neighbour, from its end or its start, so that either then has room for so many bytes. */
+    int countToShare(int leaf, int neighbour, boolean fromEnd, int needed) {
+        PackedScores entries = get(leaf);
+        int room = LEAF_SIZE - get(neighbour).usedBytes();
+        int count = 0;
+        int moved = 0;
+        while (room >= LEAF_SIZE / 8 && count < entries.size() - 1 && moved < room / 2) {
+            moved += PackedScores.bytesFor(entries.memberAt(fromEnd ? entries.size() - 1 - count : count));
+            count++;
+        }
+        return room - moved >= needed && LEAF_SIZE - entries.usedBytes() + moved >= needed ? count : 0;
     }
 
     long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) {

@@ -224,13 +224,46 @@ public final class ScoreTree implements ScoredMembers {
         int at = entries.countBefore(score, member);
         // Not by the room in its array: one long member makes that large enough for thousands of short ones.
         if (PackedScores.bytesFor(member) > ScoreLeaves.LEAF_SIZE - entries.usedBytes() && entries.size() > 1) {
-            splitLeaf(branch, child, splitPoint(entries, at));
+            int needed = PackedScores.bytesFor(member);
+            if (!share(branch, child, child + 1, needed) && !share(branch, child, child - 1, needed)) {
+                splitLeaf(branch, child, splitPoint(entries, at));
+            }
             child = branch.childFor(score, member);
             at = leaves.get(branch.leaves[child]).countBefore(score, member);
         }
         leaves.insert(branch.leaves[child], at, score, member);
         branch.counts[child]++;
         return branch.leaves[child];
+    }
+
+    /** Hands entries of a full leaf to a neighbour that has room. Splits alone would leave a third of every leaf empty. */
+    private boolean share(ScoreBranch branch, int child, int neighbour, int needed) {
+        boolean upwards = neighbour > child;
+        int count = neighbour < 0 || neighbour == branch.size
+                ? 0
+                : leaves.countToShare(branch.leaves[child], branch.leaves[neighbour], upwards, needed);
+        if (count == 0) {
+            return false;
+        }
+        int from = upwards ? branch.counts[child] - count : 0;
+        leaves.move(
+                branch.leaves[child],
+                from,
+                from + count,
+                branch.leaves[neighbour],
+                upwards ? 0 : branch.counts[neighbour]);
+        branch.counts[child] -= count;
+        branch.counts[neighbour] += count;
+        int upper = Math.max(child, neighbour);
+        Bytes bound = boundMember(
+                leaves.get(branch.leaves[upper - 1]),
+                branch.counts[upper - 1] - 1,
+                leaves.get(branch.leaves[upper]),
+                0);
+        branchMemory += memoryOf(bound) - memoryOf(branch.boundMembers[upper]);
+        branch.boundMembers[upper] = bound;
+        branch.boundScores[upper] = leaves.get(branch.leaves[upper]).scoreAt(0);
+        return true;
     }
 
     /** Entries that arrive in order, either way, leave full leaves behind them. */

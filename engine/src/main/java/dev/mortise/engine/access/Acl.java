@@ -52,7 +52,7 @@ public final class Acl {
         log = new DenialLog(engine, registry);
         Settings.follow(
                 registry,
-                Setting.text("requirepass", ""),
+                Setting.text("requirepass", "").checkedBy(Acl::checkIsText),
                 password -> put(defaultUser()
                         .with(
                                 password.isEmpty()
@@ -66,6 +66,14 @@ public final class Acl {
                         commands.withSubcommands().flatMap(command -> command.categories().stream()),
                         OTHER_CATEGORIES.stream())
                 .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Bytes that are not UTF-8 have all become one character by now, which would make another and weaker password. */
+    public static void checkIsText(String text) {
+        if (text.indexOf('\uFFFD') >= 0) {
+            throw new IllegalArgumentException(
+                    "it must be UTF-8 text. Give any other password to ACL SETUSER, or as its #hash");
+        }
     }
 
     public static boolean isOpenToAll(Command command) {

@@ -6,7 +6,6 @@ import dev.mortise.api.KeyUse;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.catalog.CommandTable;
-import dev.mortise.engine.catalog.KeySpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -136,12 +135,10 @@ public final class Selector {
         if (!allowsCommand(command, request)) {
             return new Denial(Denial.Reason.COMMAND, command.name());
         }
-        int index = 0;
-        for (KeySpec spec : command.keySpecs()) {
-            for (int position : Objects.requireNonNullElse(spec.positions(request), new int[0])) {
-                if (!allowsKey(request.word(position), command.keyUse(index++))) {
-                    return Denial.ofKey(request.word(position));
-                }
+        List<Bytes> declared = command.keysOf(request);
+        for (int index = 0; index < declared.size(); index++) {
+            if (!allowsKey(declared.get(index), command.keyUse(index))) {
+                return Denial.ofKey(declared.get(index));
             }
         }
         int lastChannel = switch (command.name()) {
@@ -186,8 +183,9 @@ public final class Selector {
     /** With no use, any permission will do. */
     public boolean allowsKey(Bytes key, @Nullable KeyUse use) {
         for (KeyPattern pattern : keys) {
-            boolean enough =
-                    use == null || ((pattern.read || use == KeyUse.WRITE) && (pattern.write || use == KeyUse.READ));
+            boolean enough = use == null
+                    || ((pattern.read || use == KeyUse.WRITE || use == KeyUse.WRITE_UNLESS_READ)
+                            && (pattern.write || use == KeyUse.READ));
             if (enough && Glob.matches(pattern.glob, key)) {
                 return true;
             }

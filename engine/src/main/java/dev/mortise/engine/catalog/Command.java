@@ -1,5 +1,6 @@
 package dev.mortise.engine.catalog;
 
+import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.DataType;
@@ -10,6 +11,7 @@ import dev.mortise.api.Prefetcher;
 import dev.mortise.api.spi.Request;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -136,6 +138,16 @@ public final class Command {
     /** Whether it is declared fast, or is a write that has proved so. */
     public boolean isQuick() {
         return fast || (writes && counters.hasProvedQuick());
+    }
+
+    /** Those that it declares. The request's arity must be right. */
+    public List<Bytes> keysOf(Request request) {
+        return keySpecs.stream()
+                .map(spec -> spec.positions(request))
+                .filter(Objects::nonNull)
+                .flatMapToInt(IntStream::of)
+                .mapToObj(request::word)
+                .toList();
     }
 
     /** What it does with the key that has this place among its keys. */

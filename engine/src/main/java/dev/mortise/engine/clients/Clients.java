@@ -39,6 +39,7 @@ public final class Clients {
     /** No further command of it runs. */
     public void kill(Session session) {
         session.close();
+        remove(session);
         Link link = session.profile().link;
         if (link != null) {
             link.close();

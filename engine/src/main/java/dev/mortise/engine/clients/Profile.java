@@ -17,6 +17,9 @@ public final class Profile {
 
     public final long createdMillis;
     public long lastActiveMillis;
+    /** How many bytes had crossed its link, either way, when that was last looked at. */
+    public long bytesMoved;
+
     public String lastCommand = "NULL";
     public boolean leavesKeysUntouched;
     public boolean isNeverEvicted;

@@ -22,7 +22,6 @@ import java.util.SequencedMap;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Client-side caching: tells clients when keys that they have read, or keys with their prefixes, change. Guarded by the engine's lock. */
@@ -160,12 +159,8 @@ public final class Tracking {
             return;
         }
         if (command.flags().contains(CommandFlag.READONLY) && options.optsIn == options.makesException) {
-            command.keySpecs().stream()
-                    .map(spec -> spec.positions(request))
-                    .filter(Objects::nonNull)
-                    .flatMapToInt(IntStream::of)
-                    .forEach(position -> readers.computeIfAbsent(
-                                    request.word(position).copy(), key -> new HashSet<>(2))
+            command.keysOf(request)
+                    .forEach(key -> readers.computeIfAbsent(key.copy(), absent -> new HashSet<>(2))
                             .add(session.id()));
             while (maxKeys.get() > 0 && readers.size() > maxKeys.get()) {
                 tellReaders(readers.firstEntry().getKey(), null);

@@ -14,6 +14,7 @@ import dev.mortise.engine.keyspace.Keyspace;
 import dev.mortise.engine.keyspace.RedisObject;
 import dev.mortise.engine.keyspace.ValueLedger;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 
 /** {@code MEMORY} and {@code INFO memory}: what the data takes, by the types' own estimates. */
@@ -34,6 +35,12 @@ final class MemoryCommands {
             info.addBytes("used_memory", ledger.usedMemory());
             info.add("mem_fragmentation_bytes", ledger.unusedPageMemory());
             info.addBytes("used_memory_peak", ledger.peakMemory());
+            info.add(
+                    "mem_fragmentation_ratio",
+                    String.format(
+                            Locale.ROOT,
+                            "%.2f",
+                            1 + (double) ledger.unusedPageMemory() / Math.max(1 << 20, ledger.usedMemory())));
             info.add("used_memory_dataset", datasetBytes(keyspace));
             info.add("used_memory_overhead", ledger.usedMemory() - datasetBytes(keyspace));
             keyspace.types().all().stream()

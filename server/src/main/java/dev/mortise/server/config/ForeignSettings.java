@@ -30,14 +30,18 @@ final class ForeignSettings {
             case "cluster-enabled" -> value.equalsIgnoreCase("no") ? null : "Mortise has no cluster mode";
             case "min-replicas-to-write", "min-slaves-to-write" ->
                 value.equals("0") ? null : "Mortise has no replicas, and would take writes without them";
-            case "appenddirname" ->
-                value.equals("appendonlydir")
+            case "appenddirname", "appendfilename" ->
+                value.equals(directive.name().equals("appenddirname") ? "appendonlydir" : "appendonly.aof")
                         ? null
                         : "a log under that name would be ignored. Convert it with 'mortise convert', and remove the line";
-            case "appendfilename" ->
-                value.equals("appendonly.aof")
+            case "shutdown-on-sigint", "shutdown-on-sigterm" ->
+                value.matches("(?i).*\\bsave\\b.*")
+                        ? "a stop saves only if there are save points. Set 'save' instead"
+                        : null;
+            case "tls-auth-clients-user" ->
+                value.equalsIgnoreCase("off")
                         ? null
-                        : "a log under that name would be ignored. Convert it with 'mortise convert', and remove the line";
+                        : "clients would be the default user, whatever their certificates say. Have them use AUTH";
             default -> null;
         };
         if (danger != null) {

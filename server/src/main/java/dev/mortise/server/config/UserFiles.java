@@ -58,6 +58,7 @@ public final class UserFiles {
             }
             String name = line.words().getFirst();
             try {
+                line.words().forEach(Acl::checkIsText);
                 if (users.put(
                                 name,
                                 acl.derive(
@@ -104,7 +105,22 @@ public final class UserFiles {
         call.reply().ok();
     }
 
+    /** Throws if one would stop the next start, as a rule on a command of an unloaded module does. */
     List<String> lines() {
+        for (User user : acl.users()) {
+            try {
+                acl.derive(
+                        null,
+                        user.name(),
+                        Stream.of(user.toString().split(" "))
+                                .skip(2)
+                                .map(Bytes::of)
+                                .toList());
+            } catch (User.BadRule e) {
+                throw new CommandException("ERR the rules of the user '" + user.name() + "' would not load again: "
+                        + e.getMessage() + ". Reset that user first");
+            }
+        }
         return acl.users().stream()
                 .map(user ->
                         Stream.of(user.toString().split(" ")).map(Words::quote).collect(Collectors.joining(" ")))

@@ -7,7 +7,9 @@ import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.Session;
+import dev.mortise.engine.Transaction;
 import dev.mortise.engine.catalog.Settings;
+import dev.mortise.engine.clients.Link;
 import dev.mortise.resp.RequestParser;
 import java.util.HashMap;
 import java.util.List;
@@ -30,8 +32,7 @@ final class ClientLimits {
     private final Supplier<Boolean> protectedMode;
     private final Supplier<Integer> maxClients;
     private final Supplier<Integer> timeoutSeconds;
-    private final Supplier<Long> maxInput;
-    private final Supplier<Long> maxTotal;
+    private final Supplier<String> maxTotal;
     private volatile OutputLimits output = OutputLimits.DEFAULT;
 
     /** By session id, since when it has been above its soft limit. */
@@ -43,9 +44,7 @@ final class ClientLimits {
         protectedMode = registry.setting(Setting.flag("protected-mode", true));
         maxClients = registry.setting(Setting.integer("maxclients", 10_000, 1, Integer.MAX_VALUE));
         timeoutSeconds = registry.setting(Setting.integer("timeout", 0, 0, Integer.MAX_VALUE));
-        maxInput = registry.setting(Setting.memory(
-                "client-query-buffer-limit", RequestParser.MAX_BUFFERED, 1 << 20, RequestParser.MAX_BUFFERED));
-        maxTotal = registry.setting(Setting.memory("maxmemory-clients", 0));
+        maxTotal = registry.setting(Setting.text("maxmemory-clients", "0").checkedBy(text -> bytesOf(text, 0)));
         Settings.follow(
                 registry,
                 Setting.of(
@@ -58,6 +57,15 @@ final class ClientLimits {
             List<Session> sessions = engine.clients().all();
             info.add("connected_clients", traffic.connected.get());
             info.add("maxclients", maxClients.get());
+            info.add(
+                    "client_recent_max_input_buffer",
+                    sessions.stream()
+                            .mapToLong(session -> session.bufferedBytes() - session.unreadBytes())
+                            .max()
+                            .orElse(0));
+            info.add(
+                    "client_recent_max_output_buffer",
+                    sessions.stream().mapToLong(Session::unreadBytes).max().orElse(0));
             info.add(
                     "pubsub_clients",
                     sessions.stream()
@@ -94,7 +102,7 @@ final class ClientLimits {
     void applyTo(RequestParser parser, boolean isAuthenticated) {
         parser.limit(
                 engine.catalog().settings().get(BulkLimit.SETTING).intValue(),
-                maxInput.get().intValue(),
+                engine.catalog().settings().get(Transaction.MAX_INPUT).intValue(),
                 isAuthenticated);
     }
 
@@ -113,13 +121,13 @@ final class ClientLimits {
         Map<Long, Long> stillLagging = new HashMap<>();
         long total = 0;
         for (Session session : engine.clients().all()) {
-            OutputLimits.Limit limit = limitOf(session);
-            boolean lags = limit.soft() > 0 && session.unreadBytes() > limit.soft();
+            OutputLimits.Limit unread = limitOf(session);
+            boolean lags = unread.soft() > 0 && session.unreadBytes() > unread.soft();
             long since = lags ? stillLagging.computeIfAbsent(session.id(), id -> lagging.getOrDefault(id, now)) : now;
             if (session.isLocal()) {
                 continue;
             }
-            if (isPastHardLimit(session) || (lags && now - since >= 1000 * limit.softSeconds())) {
+            if (isPastHardLimit(session) || (lags && now - since >= 1000 * unread.softSeconds())) {
                 close(session, "it does not read its replies", traffic.outputDisconnections);
             } else if (timeoutSeconds.get() > 0 && idleMillis(session, now) > 1000L * timeoutSeconds.get()) {
                 engine.clients().kill(session);
@@ -128,15 +136,28 @@ final class ClientLimits {
             }
         }
         lagging = stillLagging;
-        evict(total - (maxTotal.get() == 0 ? Runtime.getRuntime().maxMemory() / 2 : maxTotal.get()));
+        long limit = bytesOf(maxTotal.get(), engine.maxMemory());
+        evict(total - (limit == 0 ? Runtime.getRuntime().maxMemory() / 2 : limit));
     }
 
-    /** A client that waits for the server is not idle. */
+    /** A size, or a percentage of the limit on memory. */
+    private static long bytesOf(String text, long maxMemory) {
+        return text.endsWith("%")
+                ? maxMemory / 100 * Setting.integer("", 0, 0, 100).parser().apply(text.substring(0, text.length() - 1))
+                : Setting.memory("", 0).parser().apply(text);
+    }
+
+    /** A client that waits for the server is not idle, nor is one in the middle of a slow transfer. */
     private long idleMillis(Session session, long now) {
-        if (session.subscriber().isSubscribed()
+        Link link = requireNonNull(session.profile().link);
+        long moved = link.bytesReceived() + link.bytesSent() - link.outputBytes();
+        boolean isMoving = moved != session.profile().bytesMoved && link.inputBytes() + link.outputBytes() > 0;
+        session.profile().bytesMoved = moved;
+        if (isMoving
+                || session.subscriber().isSubscribed()
                 || engine.waiters().has(session)
                 || engine.insight().monitors().has(session)
-                || requireNonNull(session.profile().link).isWaiting()) {
+                || link.isWaiting()) {
             session.profile().lastActiveMillis = now;
         }
         return now - session.profile().lastActiveMillis;

@@ -2,6 +2,7 @@ package dev.mortise.server.net;
 
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.Batch;
+import dev.mortise.engine.Engine;
 import dev.mortise.engine.LateReply;
 import dev.mortise.engine.Outcome;
 import dev.mortise.engine.Session;
@@ -65,6 +66,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
         this.outbox = new Outbox(channel, link, turn);
         this.batch = new Batch(session, new Transaction(session));
         session.subscriber().onMessages(this::wakeUp);
+        Engine engine = shared.engine();
+        channel.closeFuture()
+                .addListener(closed -> engine.lock().run(() -> engine.clients().remove(session)));
         shared.limits().applyTo(parser, isAuthenticated());
     }
 

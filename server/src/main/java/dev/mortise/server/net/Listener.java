@@ -84,7 +84,10 @@ public final class Listener implements AutoCloseable {
         limits = new ClientLimits(engine, registry, traffic);
         tls = new Tls(registry);
         unixSocket = new UnixSocket(registry);
-        registry.info("server", info -> info.add("tcp_port", port));
+        registry.info("server", info -> {
+            info.add("tcp_port", port);
+            info.add("io_threads_active", threadCount.get() > 1);
+        });
         registry.info("threads", info -> info.add("io_threads", group == null ? 0 : threadCount.get()));
     }
 

@@ -145,6 +145,16 @@ class AccessTest extends Served {
     }
 
     @Test
+    void userWhoMayOnlyWriteSeesNothing() {
+        start();
+        RespClient user = as("%W~* +@all");
+        Stream.of("SET s 1", "APPEND s 2", "HSET h f v", "PFADD p 1", "RPUSH l 1", "LSET l 0 2", "SADD t 1")
+                .forEach(command -> assertFalse(run(user, command) instanceof Resp.Failure, command));
+        Stream.of("SET s 2 GET", "GETSET s 2", "INCR s", "LPOP l", "SUNIONSTORE t t", "DUMP s")
+                .forEach(command -> assertHas(run(user, command), "NOPERM"));
+    }
+
+    @Test
     void permissionsAreCheckedAgainAtExecAndWhenAWaiterWakes() {
         start();
         RespClient queued = as("~* +@all");

@@ -106,6 +106,25 @@ class ClientsTest extends Served {
     }
 
     @Test
+    void writeInTheTransactionThatPausesReplacesAnExpiredKey() {
+        start();
+        admin.ok("SET", "k", "old", "PX", 10);
+        now.addAndGet(20);
+        Stream.of("MULTI", "CLIENT PAUSE 60000 WRITE", "SET k new", "EXEC").forEach(command -> run(admin, command));
+        assertEquals(List.of("new", 1L), List.of(admin.call("GET", "k"), admin.call("DBSIZE")));
+    }
+
+    @Test
+    void clientThatQuitsWithoutReadingStaysUnderTheLimits() {
+        start();
+        admin.ok("SET", "big", "v".repeat(100_000));
+        connect().sendRaw("GET big\r\n".repeat(300) + "QUIT\r\n");
+        Await.until("it has quit", () -> admin.text("CLIENT", "LIST").contains("cmd=quit"));
+        run(admin, "CONFIG SET maxmemory-clients 1mb");
+        Await.until("it is closed", () -> admin.info("connected_clients").equals("1"));
+    }
+
+    @Test
     void repliesCanBeDropped() {
         start();
         admin.sendRaw(

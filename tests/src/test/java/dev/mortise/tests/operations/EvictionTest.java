@@ -61,7 +61,7 @@ class EvictionTest extends Served {
             db.call("NTLEN", "hot" + key % 200);
             now.addAndGet(2);
         }
-        assertEquals(1 << 20, Long.parseLong(admin.info("used_memory")), 40_000);
+        assertEquals(1 << 20, Double.parseDouble(admin.info("used_memory")), 40_000);
         run(admin, "CONFIG SET maxmemory 0");
         assertEquals(20_400, db.callLong("DBSIZE") + Long.parseLong(admin.info("evicted_keys")));
         assertTrue(count("hot", 200) >= hotKeysKept);
@@ -126,7 +126,7 @@ class EvictionTest extends Served {
         start(Mortise.builder().module(registry -> registry.type(large)));
         db.write("k", large, value -> true);
         db.call("SET", "s", VALUE);
-        assertEquals(1 << 20, Long.parseLong(admin.info("used_memory_type_large-one")), 50);
+        assertEquals(1 << 20, Double.parseDouble(admin.info("used_memory_type_large-one")), 50);
         assertHas(admin.call("MEMORY", "STATS"), "keys.count, 2", "dataset.bytes.string, 209");
         db.call("DEL", "k");
         assertNotEquals(Thread.currentThread(), freedBy.join());

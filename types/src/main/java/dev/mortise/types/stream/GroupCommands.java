@@ -9,6 +9,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandBuilder;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 
 /** {@code XGROUP}. */
@@ -45,7 +46,7 @@ final class GroupCommands {
     }
 
     private static CommandBuilder subcommand(Registry registry, String name) {
-        return registry.write("XGROUP " + name).key("key").string("group");
+        return registry.write("XGROUP " + name).uses(KeyUse.WRITE).key("key").string("group");
     }
 
     private static void create(Call call) {

@@ -24,7 +24,7 @@ final class SetCommands {
 
     static void register(Registry registry) {
         registry.write("SET")
-                .uses(KeyUse.WRITE)
+                .uses(KeyUse.WRITE_UNLESS_READ)
                 .key("key")
                 .string("value")
                 .syntax("[NX|XX|" + Comparison.SYNTAX + "] [GET] [" + Expiry.SYNTAX + "|KEEPTTL]")
