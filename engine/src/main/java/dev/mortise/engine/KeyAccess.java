@@ -18,8 +18,6 @@ import dev.mortise.engine.keyspace.Keyspace;
 import dev.mortise.engine.keyspace.RedisObject;
 import dev.mortise.engine.keyspace.SharedValue;
 import dev.mortise.engine.pubsub.KeyspaceEvents;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,18 +40,14 @@ public final class KeyAccess implements Keys {
 
     private final OpenValues open = new OpenValues();
     private final Temporaries temporaries = new Temporaries();
-
-    /** The objects that a write command has been given, in case it puts one under another key. */
-    private final List<SharedValue> lent = new ArrayList<>();
-
-    private final BatchKeys batchKeys;
+    private final LentValues lent = new LentValues();
+    private final RecordFinder records;
 
     /** That of the handler which has invoked this command. */
     private @Nullable KeyAccess outer;
 
     private @Nullable KeyGuard guard;
 
-    private byte[] requestArray = {};
     private boolean writable;
 
     final CommandTime time;
@@ -69,29 +63,22 @@ public final class KeyAccess implements Keys {
         this.engine = engine;
         this.keyspace = engine.keyspace();
         this.session = session;
-        this.batchKeys = batchKeys;
+        this.records = new RecordFinder(batchKeys);
         this.effects = effects;
         this.replaying = replaying;
         this.time = new CommandTime(engine);
     }
 
     void forgetRequest() {
-        requestArray = Bytes.EMPTY.array();
-        if (!lent.isEmpty()) {
-            lent.clear();
-        }
+        records.readKeysFrom(Bytes.EMPTY.array());
+        lent.clear();
     }
 
-    @SuppressWarnings("ReferenceEquality")
     void start(boolean mayWrite, Request request) {
-        if (requestArray != request.array()) { // Storing a reference costs more than comparing it.
-            requestArray = request.array();
-        }
+        records.readKeysFrom(request.array());
         writable = mayWrite;
         time.startCommand();
-        if (!lent.isEmpty()) {
-            lent.clear();
-        }
+        lent.clear();
     }
 
     void nestIn(KeyAccess invoker) {
@@ -246,7 +233,7 @@ public final class KeyAccess implements Keys {
 
     /** The object at a key, expired or not, if it has this type and takes this many bytes. This is not a use of the key. */
     <T> @Nullable T peekObject(Bytes key, DataType<T> type, long minMemory) {
-        RedisObject object = record(database(), key, hash(key));
+        RedisObject object = records.find(database(), key, records.hash(key));
         return object == null || !hasType(object, type) || database().memoryOf(object) < minMemory
                 ? null
                 : database().value(object, type, false);
@@ -259,7 +246,7 @@ public final class KeyAccess implements Keys {
         if (opened != null) {
             return opened.valueAs(type);
         }
-        int hash = hash(key);
+        int hash = records.hash(key);
         RedisObject object = find(key, hash);
         if (object == null && !create) {
             return null;
@@ -296,7 +283,7 @@ public final class KeyAccess implements Keys {
             delete(key);
             return;
         }
-        Contents contents = encode(type, value, lent.isEmpty() ? null : holderOf(value));
+        Contents contents = encode(type, value, lent.holderOf(value));
         open.remove(key);
         long oldDeadline = put(session.database(), key, contents, deadline < NO_DEADLINE ? 0 : deadline);
         events.written(type, session.database(), key);
@@ -321,19 +308,9 @@ public final class KeyAccess implements Keys {
         temporaries.freeAll();
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private @Nullable SharedValue holderOf(Object value) {
-        for (int i = lent.size() - 1; i >= 0; i--) {
-            if (lent.get(i).typed().value() == value) {
-                return lent.get(i);
-            }
-        }
-        return null;
-    }
-
     /** Stores contents in any database, and returns the deadline that the key had. It must not be open. */
     public long put(int number, Bytes key, Contents contents, long deadline) {
-        int hash = hash(key);
+        int hash = records.hash(key);
         RedisObject old = find(number, key, hash);
         check(key, KeyUse.WRITE);
         if (old != null && keyspace.usage().isByFrequency()) {
@@ -352,7 +329,7 @@ public final class KeyAccess implements Keys {
         check(key, KeyUse.WRITE);
         OpenValue<?> opened = open.get(key);
         open.remove(key);
-        int hash = hash(key);
+        int hash = records.hash(key);
         RedisObject object = find(key, hash);
         if (object != null && opened != null) {
             events.written(opened.type, session.database(), key);
@@ -401,7 +378,7 @@ public final class KeyAccess implements Keys {
         if (opened != null) {
             opened.deadline = deadline;
         } else if (object != null) {
-            database().store(object, key, hash(key), database().contents(object), deadline, time.recent());
+            database().store(object, key, records.hash(key), database().contents(object), deadline, time.recent());
             effects.keyChanged(session.database(), key);
         }
         if (opened != null || object != null) {
@@ -478,7 +455,7 @@ public final class KeyAccess implements Keys {
 
     /** Returns the record of a key in the selected database, unless it has expired. This is not a use of the key. */
     public @Nullable RedisObject find(Bytes key) {
-        return find(key, hash(key));
+        return find(key, records.hash(key));
     }
 
     private @Nullable RedisObject find(Bytes key, int hash) {
@@ -490,20 +467,12 @@ public final class KeyAccess implements Keys {
         if (guard != null) {
             guard.check(number, key, null);
         }
-        RedisObject object = record(keyspace.database(number), key, hash);
+        RedisObject object = records.find(keyspace.database(number), key, hash);
         if (object == null || !object.isPerishable() || replaying) {
             return object;
         }
         boolean onlyHides = !writable && engine.holds().pausesWrites() && object.isExpired(now());
         return onlyHides ? null : engine.expirer().settle(number, object, hash, now());
-    }
-
-    private int hash(Bytes key) {
-        return batchKeys.hash(batchKeys.entryOf(key, requestArray), key);
-    }
-
-    private @Nullable RedisObject record(Database database, Bytes key, int hash) {
-        return database.find(key, hash, batchKeys.likelyAddress(batchKeys.entryOf(key, requestArray), database));
     }
 
     private boolean hasType(RedisObject object, DataType<?> type) {
