@@ -33,6 +33,9 @@ final class NestedCalls {
         }
         check(command);
         if (command.writes()) {
+            // Refused this early, it leaves the handler's own changes free to be dropped.
+            KeyGuard guard = new KeyGuard(session, outer.keys(), null, command, request);
+            command.keysOf(request).forEach(key -> guard.check(session.database(), key, null));
             outer.beforeNestedWrite();
         }
         ObjectReplies replies = new ObjectReplies();

@@ -8,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Gives the system back the memory that the data no longer needs. G1 shrinks its heap only at the end of a marking, and starts none
- * while there is room, so this asks for one when the data has shrunk, or has stopped growing.
+ * while there is room, so this asks for one when the data has shrunk or has stopped growing, and when garbage has piled up.
  */
 final class HeapTrimmer {
     private static final long MIN_CHANGE_BYTES = 32 << 20;
@@ -16,11 +16,18 @@ final class HeapTrimmer {
     /** For how long the data's size must have held still. */
     private static final int SETTLING_TICKS = 20;
 
+    private static final long MIN_GARBAGE_BYTES = 64 << 20;
+
+    /** A marking costs CPU, so garbage asks for one this seldom at most. */
+    private static final int TICKS_BETWEEN_MARKINGS = 50;
+
     private final Engine engine;
     private long least;
     private long most;
     private long settledSize;
     private int stillTicks;
+    private long leastOverhead = Long.MAX_VALUE;
+    private long ticksSinceMarking;
 
     HeapTrimmer(Engine engine) {
         this.engine = engine;
@@ -38,15 +45,38 @@ final class HeapTrimmer {
             least = most = size;
             trim();
         }
+        collectGarbageIfPiledUp(size);
+    }
+
+    /** Under eviction the data's size holds still, while what it has replaced would fill the whole heap. */
+    private void collectGarbageIfPiledUp(long size) {
+        long overhead =
+                Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory() - size;
+        leastOverhead = Math.min(leastOverhead, overhead);
+        if (++ticksSinceMarking >= TICKS_BETWEEN_MARKINGS
+                && overhead - leastOverhead > Math.max(MIN_GARBAGE_BYTES, size / 2)
+                && collectsConcurrently()) {
+            System.gc();
+            leastOverhead = Long.MAX_VALUE;
+            ticksSinceMarking = 0;
+        }
+    }
+
+    private static HotSpotDiagnosticMXBean vm() {
+        return ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    }
+
+    /** Any other collection would stop every client. */
+    private static boolean collectsConcurrently() {
+        return vm().getVMOption("UseG1GC").getValue().equals("true")
+                && vm().getVMOption("ExplicitGCInvokesConcurrent").getValue().equals("true");
     }
 
     private static void trim() {
-        HotSpotDiagnosticMXBean vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-        if (!vm.getVMOption("UseG1GC").getValue().equals("true")
-                || !vm.getVMOption("ExplicitGCInvokesConcurrent").getValue().equals("true")) {
-            return; // Any other collection would stop every client, and the collectors that do not give memory back by
-            // themselves.
+        if (!collectsConcurrently()) {
+            return;
         }
+        HotSpotDiagnosticMXBean vm = vm();
         String min = vm.getVMOption("MinHeapFreeRatio").getValue();
         String max = vm.getVMOption("MaxHeapFreeRatio").getValue();
         vm.setVMOption("MinHeapFreeRatio", "0");

@@ -97,15 +97,17 @@ class ConfigurationTest {
         server.terminate();
         List<String> notices = server.output()
                 .lines()
-                .filter(line -> line.contains("has no effect"))
+                .filter(line -> line.contains(" no effect"))
                 .toList();
         assertEquals(2, notices.size(), server::output);
-        notices.forEach(notice -> assertTrue(notice.contains("'list-compress-depth'"), notice));
+        notices.forEach(notice -> assertTrue(notice.contains("list-compress-depth"), notice));
     }
 
     @Test
     void everySettingIsInTheManual() throws IOException {
-        String manual = Files.readString(Repository.ROOT.resolve("docs/configuration.md"));
+        String manual = Files.readString(Repository.ROOT.resolve("docs/configuration.md"))
+                + Files.readString(Repository.ROOT.resolve("docs/operations.md"))
+                + Files.readString(Repository.ROOT.resolve("docs/security.md"));
         Map<?, ?> settings = (Map<?, ?>) sandbox.embedded(Mortise.builder()).callText("CONFIG", "GET", "*");
 
         assertEquals(

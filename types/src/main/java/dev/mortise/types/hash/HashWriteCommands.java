@@ -46,6 +46,7 @@ final class HashWriteCommands {
 
     private static CommandBuilder setter(Registry registry, String name, String syntax, String summary) {
         return registry.write(name)
+                .uses(KeyUse.WRITE)
                 .key("key")
                 .syntax(syntax)
                 .flags(FAST)
