@@ -71,7 +71,7 @@ public final class Session {
         }
     }
 
-    /** A session for the commands that one of this session's handlers invokes. */
+    /** A session for the commands that a handler running here invokes. */
     Session newInner() {
         Session inner = new Session(engine, id, profile);
         inner.database = database;
