@@ -54,9 +54,8 @@ final class HeapTrimmer {
                 Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory() - size;
         leastOverhead = Math.min(leastOverhead, overhead);
         if (++ticksSinceMarking >= TICKS_BETWEEN_MARKINGS
-                && overhead - leastOverhead > Math.max(MIN_GARBAGE_BYTES, size / 2)
-                && collectsConcurrently()) {
-            System.gc();
+                && overhead - leastOverhead > Math.max(MIN_GARBAGE_BYTES, size / 2)) {
+            trim();
             leastOverhead = Long.MAX_VALUE;
             ticksSinceMarking = 0;
         }
