@@ -18,6 +18,7 @@
     <module>engine</module>
     <module>types</module>
     <module>persistence</module>
+    <module>replication</module>
     <module>kryo</module>
     <module>server</module>
     <module>embedded</module>

@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>dev.mortise</groupId>
+      <artifactId>mortise-replication</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.mortise</groupId>
       <artifactId>mortise-resp</artifactId>
       <version>${project.version}</version>
     </dependency>

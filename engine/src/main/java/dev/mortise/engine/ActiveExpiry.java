@@ -31,7 +31,7 @@ final class ActiveExpiry {
 
     /** Returns whether another sweep is worthwhile. */
     boolean sweep(long maxNanos) {
-        if (engine.holds().pausesWrites()) {
+        if (!engine.mayChangeByItself()) {
             return false;
         }
         long start = System.nanoTime();

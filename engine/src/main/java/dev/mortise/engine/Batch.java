@@ -81,6 +81,11 @@ public final class Batch {
         return commands[next];
     }
 
+    /** For a request that is no command of this engine's to run. */
+    void skipNext() {
+        keys.moveTo(next++);
+    }
+
     /** Runs the next request, and returns whether it was logged. */
     boolean runNext(EngineCall call) {
         int index = next++;

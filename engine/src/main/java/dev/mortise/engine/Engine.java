@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A keyspace with its commands. Any thread may run commands through a {@link Session}; they run one batch at a time, under
@@ -59,6 +60,8 @@ public final class Engine {
     private final boolean hasSystemClock;
     private volatile long recentMillis;
     private boolean loading;
+    private boolean replica;
+    private @Nullable String staleRefusal;
     private volatile boolean closed;
 
     /** The catalog must be installed before data is loaded or the first command runs. */
@@ -190,6 +193,25 @@ public final class Engine {
         return loading;
     }
 
+    /** A replica leaves expiry, eviction and modules' listeners to its primary. Call it under the lock. */
+    public void setReplica(boolean isReplica) {
+        replica = isReplica;
+    }
+
+    public boolean isReplica() {
+        return replica;
+    }
+
+    /** Sets the error, if any, for commands that would read data which is out of date. Call it under the lock. */
+    public void refuseStaleReads(@Nullable String refusal) {
+        staleRefusal = refusal;
+    }
+
+    /** Whether the data may change though no command asks for it, as by expiry. */
+    public boolean mayChangeByItself() {
+        return !replica && !holds.pausesWrites();
+    }
+
     /** Throws the error that refuses a command while the data is loading, or a write that the files or the heap cannot take. */
     void checkMayRun(Command command) {
         if (loading && !command.flags().contains(CommandFlag.LOADING)) {
@@ -197,6 +219,11 @@ public final class Engine {
         }
         if (command.writes()) {
             journal.checkWritable();
+        }
+        if (staleRefusal != null
+                && !command.flags().contains(CommandFlag.LOADING)
+                && !command.flags().contains(CommandFlag.ADMIN)) {
+            throw new CommandException(staleRefusal);
         }
         if (command.grows()) {
             evictor.makeRoom();

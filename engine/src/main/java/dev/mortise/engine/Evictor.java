@@ -73,7 +73,7 @@ final class Evictor {
 
     /** Evicts ahead of a command that may need memory, or throws the error that refuses it. */
     void makeRoom() {
-        if (isOver() && !engine.holds().pausesWrites() && !evict()) {
+        if (isOver() && engine.mayChangeByItself() && !evict()) {
             throw new CommandException("OOM command not allowed when used memory > 'maxmemory'.");
         }
     }
@@ -82,10 +82,7 @@ final class Evictor {
         boolean more = limit != Long.MAX_VALUE;
         for (int slice = 0; more && slice < MAX_BACKGROUND_SLICES; slice++) {
             more = engine.lock().callInBackground(() -> {
-                boolean evicted = isOver()
-                        && engine.journal().isWritable()
-                        && !engine.holds().pausesWrites()
-                        && evict();
+                boolean evicted = isOver() && engine.journal().isWritable() && engine.mayChangeByItself() && evict();
                 engine.afterBackgroundChanges();
                 return evicted;
             });

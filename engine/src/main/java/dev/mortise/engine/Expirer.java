@@ -7,10 +7,12 @@ import dev.mortise.api.DataType;
 import dev.mortise.api.ExpiringParts;
 import dev.mortise.api.Keys;
 import dev.mortise.api.spi.Opaque;
+import dev.mortise.api.spi.TypedValue;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.RedisObject;
 import dev.mortise.engine.keyspace.SharedValue;
 import dev.mortise.engine.keyspace.Usage;
+import dev.mortise.engine.keyspace.ValueLedger;
 import dev.mortise.engine.pubsub.KeyspaceEvents;
 import org.jspecify.annotations.Nullable;
 
@@ -39,10 +41,37 @@ final class Expirer {
             engine.statistics().expiredKeys++;
             return null;
         }
-        long partDeadline = database.nextPartDeadline(object);
-        return partDeadline == Keys.NO_DEADLINE || partDeadline >= now
-                ? object
-                : expireParts(engine.keyspace().types().typeOf(object), number, object, hash, now);
+        return hasExpiredParts(database, object, now)
+                ? expireParts(engine.keyspace().types().typeOf(object), number, object, hash, now)
+                : object;
+    }
+
+    boolean hasExpiredParts(Database database, RedisObject object, long now) {
+        long deadline = database.nextPartDeadline(object);
+        return deadline != Keys.NO_DEADLINE && deadline < now;
+    }
+
+    /** Whether {@link #settle} would leave nothing. This changes nothing, and so serves a replica. */
+    boolean isGone(Database database, RedisObject object, long now) {
+        return object.isExpired(now)
+                || (hasExpiredParts(database, object, now)
+                        && losesAllParts(
+                                database, object, engine.keyspace().types().typeOf(object), now));
+    }
+
+    private <T> boolean losesAllParts(Database database, RedisObject object, DataType<T> type, long now) {
+        TypedValue<T> rest = new TypedValue<>(type, withoutExpiredParts(database, object, type, now));
+        boolean isEmpty = rest.isEmpty();
+        ValueLedger.free(rest);
+        return isEmpty;
+    }
+
+    /** Returns a copy, which the caller must free. */
+    <T> T withoutExpiredParts(Database database, RedisObject object, DataType<T> type, long now) {
+        T stored = database.value(object, type, true);
+        T copy = object.isInline() ? stored : engine.dumper().copy(type, stored);
+        requireNonNull(type.expiringParts()).expire(object.key(), copy, now, words -> {});
+        return copy;
     }
 
     private <T> @Nullable RedisObject expireParts(

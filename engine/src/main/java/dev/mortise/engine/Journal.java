@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the log in step with memory, and says when writes must be refused. Guarded by the engine's lock. */
+/** Keeps the log and the replicas in step with memory, and says when writes must be refused. Guarded by the engine's lock. */
 public final class Journal {
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
 
@@ -36,8 +36,14 @@ public final class Journal {
     private final ModuleMarks marks;
     private final ValueDumper dumper;
 
+    private ChangeLog.@Nullable Durable file;
+    private @Nullable ChangeLog replicas;
+
+    /** Both of those. */
     private @Nullable ChangeLog log;
+
     private Supplier<@Nullable String> writeGuard = () -> null;
+    private @Nullable String roleRefusal;
     private @Nullable String outOfStep;
     private long changeCount;
     private long lastPosition;
@@ -57,15 +63,41 @@ public final class Journal {
     }
 
     /** Call it between batches. The log's positions must go on from {@link #position}. */
-    public void attach(ChangeLog changeLog) {
-        log = changeLog;
+    public void attach(ChangeLog.Durable changeLog) {
+        file = changeLog;
+        log = ChangeLog.both(file, replicas);
         marks.reset();
     }
 
     /** Call it outside a transaction. */
     public void detach() {
         lastPosition = position();
-        log = null;
+        file = null;
+        log = replicas;
+    }
+
+    /** Passes the changes from now on to a stream for replicas, or to none. A running transaction is split here. */
+    public void replicateTo(@Nullable ChangeLog stream) {
+        if (inTransaction) {
+            endTransaction();
+            beginTransaction();
+        }
+        replicas = stream;
+        log = ChangeLog.both(file, replicas);
+        marks.reset();
+    }
+
+    /** Sends the replicas a command that changes no data. */
+    public void relay(int database, Object... words) {
+        if (replicas != null) {
+            replicas.append(database, Request.of(words));
+            endUnit(replicas);
+        }
+    }
+
+    /** Sets the error, if any, with which the server's role refuses all writes but its primary's. */
+    public void refuseWritesByRole(@Nullable String refusal) {
+        roleRefusal = refusal;
     }
 
     /** Sets what is asked before each write. It gives the error to refuse the write with, or null. */
@@ -106,6 +138,12 @@ public final class Journal {
         return !withheldModules.isEmpty();
     }
 
+    /** For data that has taken the place of all that there was. */
+    void recordReplacement(long keyCount) {
+        changeCount += Math.max(1, keyCount);
+        outOfStep = null;
+    }
+
     /** The files have the values in their old form, which the version after this one may not read. */
     void recordConversion(int valueCount) {
         changeCount += valueCount;
@@ -123,14 +161,21 @@ public final class Journal {
     }
 
     public long position() {
-        return log == null ? lastPosition : log.position();
+        return file == null ? lastPosition : file.position();
     }
 
     boolean isWritable() {
-        return outOfStep == null && writeGuard.get() == null;
+        return roleRefusal == null && outOfStep == null && writeGuard.get() == null;
     }
 
     void checkWritable() {
+        if (roleRefusal != null) {
+            throw new CommandException(roleRefusal);
+        }
+        checkStorable();
+    }
+
+    void checkStorable() {
         String refusal = outOfStep == null ? writeGuard.get() : outOfStep;
         if (refusal != null) {
             throw new CommandException(refusal);

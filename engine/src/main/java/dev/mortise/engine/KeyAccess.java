@@ -8,7 +8,6 @@ import dev.mortise.api.CommandException;
 import dev.mortise.api.DataType;
 import dev.mortise.api.KeyUse;
 import dev.mortise.api.Keys;
-import dev.mortise.api.spi.Opaque;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.access.Selector;
 import dev.mortise.engine.catalog.Command;
@@ -156,10 +155,10 @@ public final class KeyAccess implements Keys {
             return strict ? opened.valueAs(type) : opened.valueIf(type);
         }
         RedisObject object = lookUp(key);
-        if (object == null || (!strict && !hasType(object, type))) {
+        if (object == null || (!strict && !database().hasType(object, type))) {
             return null;
         }
-        checkType(object, type);
+        database().checkType(object, type);
         return use(object, type);
     }
 
@@ -183,6 +182,12 @@ public final class KeyAccess implements Keys {
         touch(object);
         if (writable && !object.isInline()) {
             lent.add(requireNonNull(database().shared(object)));
+        }
+        if (!writable
+                && !replaying
+                && object.hasPartDeadlines()
+                && engine.expirer().hasExpiredParts(database(), object, now())) {
+            return temporaries.add(type, engine.expirer().withoutExpiredParts(database(), object, type, now()));
         }
         // Only a write can change a page before the handler returns.
         return database().value(object, type, writable);
@@ -234,7 +239,7 @@ public final class KeyAccess implements Keys {
     /** The object at a key, expired or not, if it has this type and takes this many bytes. This is not a use of the key. */
     <T> @Nullable T peekObject(Bytes key, DataType<T> type, long minMemory) {
         RedisObject object = records.find(database(), key, records.hash(key));
-        return object == null || !hasType(object, type) || database().memoryOf(object) < minMemory
+        return object == null || !database().hasType(object, type) || database().memoryOf(object) < minMemory
                 ? null
                 : database().value(object, type, false);
     }
@@ -259,7 +264,7 @@ public final class KeyAccess implements Keys {
     }
 
     private <T> OpenValue<T> openExisting(Bytes key, int hash, DataType<T> type, RedisObject object) {
-        checkType(object, type);
+        database().checkType(object, type);
         touch(object);
         Database database = database();
         T value = database.value(object, type, true);
@@ -471,21 +476,10 @@ public final class KeyAccess implements Keys {
         if (object == null || !object.isPerishable() || replaying) {
             return object;
         }
-        boolean onlyHides = !writable && engine.holds().pausesWrites() && object.isExpired(now());
-        return onlyHides ? null : engine.expirer().settle(number, object, hash, now());
-    }
-
-    private boolean hasType(RedisObject object, DataType<?> type) {
-        return keyspace.types().typeOf(object) == type;
-    }
-
-    private void checkType(RedisObject object, DataType<?> type) {
-        if (!hasType(object, type)) {
-            throw hasType(object, Opaque.TYPE)
-                    ? new CommandException("WRONGTYPE the key holds a value of type '"
-                            + database().typeName(object) + "', whose module is not loaded")
-                    : CommandException.wrongType();
+        if (!writable && !engine.mayChangeByItself()) {
+            return engine.expirer().isGone(keyspace.database(number), object, now()) ? null : object;
         }
+        return engine.expirer().settle(number, object, hash, now());
     }
 
     void checkWritable() {

@@ -44,6 +44,12 @@ public final class KeyChanges {
         tracking.changedAll();
     }
 
+    /** Call it before all the data is replaced by other data. */
+    void beforeReplacingAll() {
+        Stream.concat(watchers.keys().stream(), waiters.keys().stream()).forEach(key -> changed(key, null));
+        tracking.changedAll();
+    }
+
     private boolean holds(int database, Bytes key) {
         return keyspace.database(database).find(key, Database.hash(key)) != null;
     }

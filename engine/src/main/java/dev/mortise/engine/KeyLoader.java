@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
 public final class KeyLoader {
     private final Engine engine;
     private final Keyspace keyspace;
+    private final LoadTarget target;
     private final boolean keepsExpired;
     private final long startTime;
     private final Queue<StagedRecords> spare = new ConcurrentLinkedQueue<>();
@@ -24,7 +25,8 @@ public final class KeyLoader {
     private long expiredCount;
 
     /** The base of a log keeps its expired keys, since later commands may still need them. So do listeners, who want to hear them go. */
-    public KeyLoader(Engine engine, boolean keepsExpired) {
+    public KeyLoader(Engine engine, LoadTarget target, boolean keepsExpired) {
+        this.target = target;
         this.engine = engine;
         this.keyspace = engine.keyspace();
         this.keepsExpired = keepsExpired || engine.catalog().hasListeners();
@@ -66,7 +68,7 @@ public final class KeyLoader {
     /** Sizes a database for keys that are about to come. */
     public void expect(int database, long keys) {
         if (database < keyspace.databaseCount()) {
-            engine.lock().run(() -> keyspace.database(database).reserve(keys));
+            engine.lock().run(() -> target.database(database).reserve(keys));
         }
     }
 
@@ -77,7 +79,7 @@ public final class KeyLoader {
         group = Objects.requireNonNullElseGet(spare.poll(), StagedRecords::new);
         return () -> {
             engine.lock()
-                    .runInBackground(() -> taken.moveTo(keyspace.database(database), startTime, (key, offset) -> {
+                    .runInBackground(() -> taken.moveTo(target.database(database), startTime, (key, offset) -> {
                         throw new MalformedDataException(
                                 "at offset " + offset + ", key " + key.quoted() + ": the key appears twice");
                     }));

@@ -100,6 +100,14 @@ public final class ModuleStates {
         return () -> converted.forEach(this::put);
     }
 
+    /** Takes saved data in place of every state, or throws {@link MalformedDataException} and changes nothing. */
+    void replaceAll(List<ModuleData> all) {
+        Map<Slot, TypedValue<?>> opened = new LinkedHashMap<>();
+        all.forEach(data -> opened.put(new Slot(data.value().typeName(), data.afterKeys()), open(data)));
+        clear();
+        states.putAll(opened);
+    }
+
     void clear() {
         states.values().forEach(ValueLedger::free);
         states.clear();

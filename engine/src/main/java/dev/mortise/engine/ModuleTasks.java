@@ -23,9 +23,7 @@ public final class ModuleTasks {
         long now = engine.clock().millis();
         for (LoadedModule module : engine.catalog().modules()) {
             for (LoadedModule.Timer timer : module.timers()) {
-                if (timer.takeTurn(now)
-                        && engine.journal().isWritable()
-                        && !engine.holds().pausesWrites()) {
+                if (timer.takeTurn(now) && engine.journal().isWritable() && engine.mayChangeByItself()) {
                     run(module, "timer", 0, timer.handler());
                     engine.waiters().serve();
                 }
@@ -35,7 +33,7 @@ public final class ModuleTasks {
 
     /** Keeps an event for the listeners. */
     public void add(String event, int database, Bytes key) {
-        if (engine.catalog().hasListeners() && !delivering && !engine.isLoading()) {
+        if (engine.catalog().hasListeners() && !delivering && !engine.isLoading() && !engine.isReplica()) {
             events.add(new Event(event, database, key.copy()));
         }
     }

@@ -1,6 +1,5 @@
 package dev.mortise.engine;
 
-import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.UnsupportedDataException;
 import dev.mortise.api.spi.Request;
@@ -17,10 +16,12 @@ import org.jspecify.annotations.Nullable;
  * data in silence.
  */
 public final class Replayer {
+    static final String UNKNOWN = "is unknown: Mortise does not have it, or its module is not loaded";
+
     private static final int MAX_NAMED_COMMANDS = 20;
 
     private final Engine engine;
-    private final ErrorsOnly replies = new ErrorsOnly();
+    private final FailureOnly replies = new FailureOnly();
     private final Session session;
     private final Transaction transaction;
 
@@ -60,11 +61,9 @@ public final class Replayer {
             }
             Request request = requests.get(i);
             boolean isMark = command != null && command.name().equals("module|expect");
-            String key = request.size() > 1 ? " on " + request.word(1).quoted() : "";
+
             String message = "at offset " + offsets[i] + ": "
-                    + (isMark
-                            ? problem.replaceFirst("^failed: ERR ", "")
-                            : "the command " + request.word(0).quoted() + key + " " + problem);
+                    + (isMark ? problem.replaceFirst("^failed: ERR ", "") : describe(request, problem));
             if (command != null && !isMark) {
                 throw new UnsupportedDataException(message);
             }
@@ -72,6 +71,11 @@ public final class Replayer {
             requests.subList(i, requests.size()).forEach(this::noteModuleCommand);
             return;
         }
+    }
+
+    static String describe(Request request, String problem) {
+        return "the command " + request.word(0).quoted()
+                + (request.size() > 1 ? " on " + request.word(1).quoted() : "") + " " + problem;
     }
 
     private void noteModuleCommand(Request request) {
@@ -94,7 +98,7 @@ public final class Replayer {
         Command command = batch.nextCommand();
 
         if (command == null) {
-            return "is unknown: Mortise does not have it, or its module is not loaded";
+            return UNKNOWN;
         }
         if (!command.writes() && !mayBeLogged(command)) {
             return "cannot be in a log";
@@ -108,49 +112,9 @@ public final class Replayer {
     }
 
     /** A read may have upgraded itself to a write. */
-    private static boolean mayBeLogged(Command command) {
+    static boolean mayBeLogged(Command command) {
         return command.name().equals("select")
                 || !(command.flags().contains(CommandFlag.ADMIN)
                         || command.flags().contains(CommandFlag.LOADING));
-    }
-
-    /** Drops replies, and keeps the error of a command that failed. */
-    private static final class ErrorsOnly extends ObjectReplies {
-        private boolean rewound;
-        private @Nullable String failure;
-
-        @Override
-        protected void truncate(int position) {
-            rewound = true;
-        }
-
-        @Override
-        protected void add(@Nullable Object value, int elements) {
-            count(elements);
-            if (rewound && value instanceof CommandException error) {
-                failure = error.getMessage();
-            }
-        }
-
-        @Override
-        public void bulk(byte[] array, int offset, int length) {
-            count(0);
-        }
-
-        @Override
-        public void decimal(double value) {
-            count(0);
-        }
-
-        @Override
-        protected void insertArray(int position, int length) {}
-
-        @Nullable
-        String takeFailure() {
-            String taken = failure;
-            failure = null;
-            rewound = false;
-            return taken;
-        }
     }
 }

@@ -6,6 +6,7 @@ import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.access.User;
 import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.clients.ClientType;
 import dev.mortise.engine.clients.Profile;
 import dev.mortise.engine.pubsub.Delivery;
 import dev.mortise.engine.pubsub.Subscriber;
@@ -234,11 +235,16 @@ public final class Session {
         });
     }
 
+    /** What {@code CLIENT LIST TYPE} and the limits on output go by. */
+    public ClientType type() {
+        return profile.type == ClientType.NORMAL && subscriber.isSubscribed() ? ClientType.PUBSUB : profile.type;
+    }
+
     public Profile profile() {
         return profile;
     }
 
-    boolean isClosed() {
+    public boolean isClosed() {
         return closed;
     }
 
@@ -257,7 +263,9 @@ public final class Session {
 
     /** Of the replies and messages that are on their way to the client. */
     public long unreadBytes() {
-        return subscriber.pendingBytes() + (profile.link == null ? 0 : profile.link.outputBytes());
+        return subscriber.pendingBytes()
+                + profile.owedBytes.getAsLong()
+                + (profile.link == null ? 0 : profile.link.outputBytes());
     }
 
     /** All that the client makes the server keep. */

@@ -121,6 +121,10 @@ public final class Waiters {
                 .forEach(waiter -> end(waiter, error));
     }
 
+    public void unblockAll(String error) {
+        all().forEach(waiter -> end(waiter, error));
+    }
+
     void endWait(Waiter waiter) {
         engine.lock().run(() -> end(waiter, null));
     }
@@ -218,8 +222,7 @@ public final class Waiters {
 
     /** Call it outside the engine's lock, once no command can run. */
     void close() {
-        engine.lock()
-                .run(() -> List.copyOf(bySession.keySet()).forEach(id -> unblock(id, "UNBLOCKED Mortise is closed")));
+        engine.lock().run(() -> unblockAll("UNBLOCKED Mortise is closed"));
         Threads.stop(timers);
     }
 }

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>Locks are taken in the order: sync, write, engine.
  */
-final class AppendLog implements ChangeLog {
+final class AppendLog implements ChangeLog.Durable {
     /** Bounds what a replay must hold in memory to check a batch. */
     static final int BATCH_SIZE = 192 * 1024;
 

@@ -6,13 +6,12 @@ import dev.mortise.aof.Manifest;
 import dev.mortise.aof.PowerCut;
 import dev.mortise.api.MalformedDataException;
 import dev.mortise.engine.Engine;
-import dev.mortise.engine.KeyLoader;
+import dev.mortise.engine.LoadTarget;
 import dev.mortise.engine.Replayer;
 import dev.mortise.persistence.disk.Disk;
 import dev.mortise.persistence.disk.OpenFile;
 import dev.mortise.persistence.disk.StorageException;
 import dev.mortise.rdb.RdbReader;
-import dev.mortise.rdb.ValueCodec;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ final class FileLoader {
 
     private final Engine engine;
     private final Disk disk;
-    private final ValueCodec codec;
+
     private final Progress progress = new Progress("Loading");
     private long bytesOfEarlierFiles;
     private long expiredKeys;
@@ -41,7 +40,6 @@ final class FileLoader {
     FileLoader(Engine engine, Disk disk) {
         this.engine = engine;
         this.disk = disk;
-        this.codec = new ValueCodec(engine.catalog().types().all());
     }
 
     /** In bytes. */
@@ -132,11 +130,10 @@ final class FileLoader {
     }
 
     private long loadSnapshot(OpenFile file, boolean keepExpired) throws IOException {
-        KeyLoader keys = new KeyLoader(engine, keepExpired);
-        try (KeyFeed feed = new KeyFeed(engine, keys, this::reach)) {
-            return feed.during(() -> RdbReader.read(file.inputFrom(0), file.size(), codec, feed));
-        } finally {
-            expiredKeys += keys.expiredCount();
+        try (KeyFeed feed = new KeyFeed(engine, LoadTarget.of(engine), keepExpired, this::reach)) {
+            long length = feed.read(file.inputFrom(0), file.size());
+            expiredKeys += feed.expiredCount();
+            return length;
         }
     }
 

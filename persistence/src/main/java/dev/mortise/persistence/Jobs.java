@@ -12,12 +12,13 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs saves and rewrites on another thread, one at a time. Its methods are called under the engine's lock. */
+/** Runs saves, rewrites and transfers on another thread, one at a time. Its methods are called under the engine's lock. */
 final class Jobs {
     private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
 
@@ -25,13 +26,20 @@ final class Jobs {
         /** A save that a client is waiting for. */
         SAVE,
         BACKGROUND_SAVE,
-        REWRITE
+        REWRITE,
+        /** Of all the data, to a replica or from a primary. It reports its own outcome. */
+        TRANSFER;
+
+        boolean isSave() {
+            return this == SAVE || this == BACKGROUND_SAVE;
+        }
     }
 
     private static final class Job {
         final CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
         Kind kind;
         long changeCount;
+        Consumer<Progress> transfer = progress -> {};
 
         Job(Kind kind) {
             this.kind = kind;
@@ -66,12 +74,22 @@ final class Jobs {
     /** Starts a job, or joins one like it that has yet to start. A save that starts at once has its cut here, unless that would split a transaction. */
     CompletableFuture<?> request(Kind kind) {
         for (Job job : waiting) {
-            if ((job.kind == Kind.REWRITE) == (kind == Kind.REWRITE)) {
+            if (job.kind == kind || (job.kind.isSave() && kind.isSave())) {
                 job.kind = kind == Kind.SAVE ? kind : job.kind;
                 return job.done;
             }
         }
-        Job job = new Job(kind);
+        return add(new Job(kind));
+    }
+
+    /** Runs work outside the lock, at a time when it may make a snapshot or replace the log. */
+    CompletableFuture<?> transfer(Consumer<Progress> work) {
+        Job job = new Job(Kind.TRANSFER);
+        job.transfer = work;
+        return add(job);
+    }
+
+    private CompletableFuture<?> add(Job job) {
         waiting.add(job);
         startNext();
         return job.done;
@@ -117,7 +135,7 @@ final class Jobs {
     }
 
     boolean isSaving() {
-        return running != null && running.kind != Kind.REWRITE;
+        return running != null && running.kind.isSave();
     }
 
     boolean isWaiting(Kind kind) {
@@ -174,8 +192,13 @@ final class Jobs {
         Job job = waiting.remove();
         running = job;
         job.changeCount = engine.journal().changeCount();
-        Progress started = new Progress(job.kind == Kind.REWRITE ? "Rewriting the log" : "Saving");
+        Progress started = new Progress(
+                job.kind.isSave() ? "Saving" : job.kind == Kind.REWRITE ? "Rewriting the log" : "Sending the data");
         progress = started;
+        if (job.kind == Kind.TRANSFER) {
+            thread.execute(() -> runTransfer(job, started));
+            return;
+        }
         Stage.Task work = prepare(job, started);
         thread.execute(() -> run(job, work, started));
     }
@@ -219,6 +242,17 @@ final class Jobs {
                 }
             });
             job.done.completeExceptionally(new CommandException("ERR the " + name + " failed: " + cause));
+        }
+    }
+
+    private void runTransfer(Job job, Progress started) {
+        try {
+            job.transfer.accept(started);
+            job.done.complete(null);
+        } catch (RuntimeException | Error e) {
+            job.done.completeExceptionally(e);
+        } finally {
+            end(() -> {});
         }
     }
 

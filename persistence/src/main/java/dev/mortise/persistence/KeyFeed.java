@@ -1,25 +1,55 @@
 package dev.mortise.persistence;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.Numbers;
 import dev.mortise.api.spi.ModuleData;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.KeyLoader;
 import dev.mortise.engine.Library;
+import dev.mortise.engine.LoadTarget;
 import dev.mortise.persistence.disk.Stage;
 import dev.mortise.rdb.RdbReader;
+import dev.mortise.rdb.ValueCodec;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.function.LongConsumer;
 
 /** Takes what a snapshot holds into an engine. */
 final class KeyFeed extends Feed implements RdbReader.Sink {
 
     private final Engine engine;
+    private final LoadTarget target;
     private final KeyLoader loader;
+    private int streamDatabase;
 
-    KeyFeed(Engine engine, KeyLoader loader, LongConsumer progress) {
+    KeyFeed(Engine engine, LoadTarget target, boolean keepsExpired, LongConsumer progress) {
         super(progress);
         this.engine = engine;
-        this.loader = loader;
+        this.target = target;
+        this.loader = new KeyLoader(engine, target, keepsExpired);
+    }
+
+    /** Returns the length of the snapshot. */
+    long read(InputStream in, long size) throws IOException {
+        return during(() ->
+                RdbReader.read(in, size, new ValueCodec(engine.catalog().types().all()), this));
+    }
+
+    long expiredCount() {
+        return loader.expiredCount();
+    }
+
+    /** Of a primary's snapshot: the database in which the commands after it start. */
+    int streamDatabase() {
+        return streamDatabase;
+    }
+
+    @Override
+    public void aux(Bytes name, Bytes value) {
+        if (name.is(Transfers.STREAM_DATABASE)) {
+            streamDatabase = Math.clamp(Numbers.parseOr(value, 0), 0, Integer.MAX_VALUE);
+        }
     }
 
     @Override
@@ -31,12 +61,12 @@ final class KeyFeed extends Feed implements RdbReader.Sink {
     @Override
     public void library(Bytes code) {
         Library library = Library.of(code);
-        engine.lock().run(() -> engine.functions().put(library));
+        engine.lock().run(() -> target.add(library));
     }
 
     @Override
     public void moduleData(ModuleData data) {
-        engine.lock().run(() -> engine.states().load(data));
+        engine.lock().run(() -> target.add(data));
     }
 
     @Override

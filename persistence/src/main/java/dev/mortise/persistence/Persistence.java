@@ -23,6 +23,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ public final class Persistence implements Durability {
     private final DurableFiles files;
     private final Jobs jobs;
     private final SyncWaits syncWaits;
+    private final Transfers transfers;
 
     /** Two threads, so that a long save does not hold up the log's sync. */
     private final ExecutorService jobThread = Executors.newSingleThreadExecutor(Threads.named("files"));
@@ -77,6 +79,7 @@ public final class Persistence implements Durability {
         jobs = new Jobs(engine, this::storage, jobThread);
         syncWaits = new SyncWaits(engine, settings.logEnabled, this::isSynced, this::requestTick);
         syncWaits.register(registry);
+        transfers = new Transfers(engine, jobs, () -> storage, settings);
         new PersistenceCommands(this::jobs, settings).register(registry);
         registry.info("persistence", this::describe);
     }
@@ -134,7 +137,17 @@ public final class Persistence implements Durability {
         return end == null || end.commit(position) || !settings.logEnabled.get();
     }
 
-    private boolean isSynced(long position) {
+    public Transfers transfers() {
+        return transfers;
+    }
+
+    /** Has {@code WAITAOF} count replicas. */
+    public void countReplicasWith(LongFunction<Quorum> source) {
+        syncWaits.countReplicasWith(source);
+    }
+
+    /** Whether a start after a power cut would find the log up to a position. */
+    public boolean isSynced(long position) {
         Storage open = storage;
         return open != null && settings.logEnabled.get() && open.log().isSynced(position);
     }
@@ -205,6 +218,11 @@ public final class Persistence implements Durability {
         if (logFailure != null) {
             return "MISCONF Errors writing to the AOF file: " + logFailure;
         }
+        if (transfers.logReplaced().isCompletedExceptionally()
+                && storage().log().isLacking()) {
+            return "MISCONF The log could not be rewritten with the primary's data: "
+                    + jobs.rewrites().failure();
+        }
         String saveFailure = jobs().saves().failure();
         if (saveFailure != null
                 && settings.stopWritesOnSaveError.get()
@@ -221,14 +239,14 @@ public final class Persistence implements Durability {
         if (settings.savePoints.get().isEmpty()) {
             return CompletableFuture.completedFuture(true);
         }
-        boolean rewriting = jobs().isRunning(Jobs.Kind.REWRITE);
+        boolean busy = jobs.isRunning(Jobs.Kind.REWRITE) || jobs.isRunning(Jobs.Kind.TRANSFER);
         CompletableFuture<?> saved = jobs().request(Jobs.Kind.SAVE);
         AppendLog running = logEnd();
         if (running == null || !settings.logEnabled.get() || storage().log().isLacking()) {
             return saved;
         }
         // With a log the flush is safe without the dump, which is then not worth a failure or a long wait.
-        return rewriting
+        return busy
                 ? CompletableFuture.completedFuture(true)
                 : saved.handleAsync(
                         (result, failure) -> {
@@ -293,7 +311,7 @@ public final class Persistence implements Durability {
     public void withoutCommandsOf(List<LoadedModule> modules, Runnable action) {
         Storage open = storage;
         if (open == null) {
-            engine.lock().run(action);
+            join(() -> jobs.betweenJobs(action));
         } else {
             withoutCommandsOf(modules, open.log(), action);
         }
@@ -335,6 +353,7 @@ public final class Persistence implements Durability {
                     jobs().cancel(Jobs.Kind.BACKGROUND_SAVE);
                     stopping = true;
                     jobs().cancel(Jobs.Kind.REWRITE);
+                    jobs().cancel(Jobs.Kind.TRANSFER);
                     return jobs().allEnded();
                 })
                 .join();

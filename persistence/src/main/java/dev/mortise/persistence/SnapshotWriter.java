@@ -48,6 +48,7 @@ final class SnapshotWriter {
     private final RdbDialect dialect;
     private final Instant now;
     private final Progress progress;
+    private final Map<String, String> auxFields = new TreeMap<>();
     private long keysWritten;
 
     SnapshotWriter(Snapshot snapshot, Engine engine, Progress progress) {
@@ -58,6 +59,10 @@ final class SnapshotWriter {
         this.now = engine.clock().instant();
         this.progress = progress;
         progress.expect(snapshot.sizes().stream().mapToLong(Snapshot.Size::keys).sum());
+    }
+
+    void addAuxField(String name, Object value) {
+        auxFields.put(name, value.toString());
     }
 
     void writeRdb(OutputStream out) throws IOException {
@@ -80,11 +85,8 @@ final class SnapshotWriter {
     }
 
     private void encode(OutputStream out, RdbTarget target) {
-        Map<String, String> auxFields = new TreeMap<>(Map.of(
-                "ctime",
-                Long.toString(now.getEpochSecond()),
-                "mortise-id",
-                UUID.randomUUID().toString()));
+        addAuxField("ctime", now.getEpochSecond());
+        addAuxField("mortise-id", UUID.randomUUID());
         RdbWriter writer = new RdbWriter(out, target, snapshot.kinds(), auxFields, snapshot.libraries());
         snapshot.sizes().forEach(size -> writer.writeSizeHint(size.database(), size.keys(), size.keysWithDeadline()));
         snapshot.moduleData().stream().filter(data -> !data.afterKeys()).forEach(writer::write);

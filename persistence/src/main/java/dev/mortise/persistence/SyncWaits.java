@@ -9,6 +9,7 @@ import dev.mortise.engine.EngineCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongFunction;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 
@@ -21,6 +22,8 @@ final class SyncWaits {
     private final LongPredicate isSynced;
     private final Runnable requestSync;
     private final List<Waiting> waiting = new ArrayList<>();
+    private LongFunction<Quorum> replicasSynced = wanted ->
+            new Quorum(wanted == 0 ? CompletableFuture.completedFuture(true) : new CompletableFuture<>(), () -> 0);
 
     SyncWaits(Engine engine, Supplier<Boolean> logEnabled, LongPredicate isSynced, Runnable requestSync) {
         this.engine = engine;
@@ -34,10 +37,15 @@ final class SyncWaits {
                 .categories("connection")
                 .syntax("numlocal:integer numreplicas:integer timeout:integer")
                 .flags(CommandFlag.BLOCKING)
-                .summary("Waits until the writes so far are synced to the log.")
+                .summary("Waits until the writes so far are synced to the log, here and on replicas.")
                 .run(EngineCall.handler(this::await));
     }
 
+    void countReplicasWith(LongFunction<Quorum> source) {
+        replicasSynced = source;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
     private void await(EngineCall call) {
         long local = call.args().nextLong();
         if (local != 0 && local != 1) {
@@ -48,6 +56,10 @@ final class SyncWaits {
         if (local == 1 && !logEnabled.get()) {
             throw new CommandException("ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled.");
         }
+        if (engine.isReplica()) {
+            throw new CommandException(
+                    "ERR WAITAOF cannot be used with replica instances. Please also note that writes to replicas are just local and are not propagated.");
+        }
         long position = engine.journal().position();
         CompletableFuture<Boolean> synced = new CompletableFuture<>();
         if (local == 0 || isSynced.test(position)) {
@@ -56,11 +68,13 @@ final class SyncWaits {
             waiting.add(new Waiting(position, synced));
             requestSync.run();
         }
-        // There are no replicas, so a wait for one ends only with its time.
-        call.blockUntil(replicas == 0 ? synced : new CompletableFuture<>(), timeout, reply -> {
+        Quorum quorum = replicasSynced.apply(replicas);
+        CompletableFuture<?> both = CompletableFuture.allOf(synced, quorum.reached());
+        both.whenComplete((result, failure) -> quorum.reached().cancel(false));
+        call.blockUntil(both, timeout, reply -> {
             reply.array(2);
             reply.integer(isSynced.test(position));
-            reply.integer(0);
+            reply.integer(quorum.count().getAsInt());
         });
     }
 

@@ -13,6 +13,7 @@ import dev.mortise.api.spi.StoredKey;
 import dev.mortise.api.spi.TypedValue;
 import dev.mortise.engine.ChangeLog;
 import dev.mortise.engine.KeyLoader;
+import dev.mortise.engine.LoadTarget;
 import dev.mortise.engine.Replayer;
 import dev.mortise.engine.keyspace.Snapshot;
 import dev.mortise.rdb.ValueCodec;
@@ -29,7 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SnapshotInterleavingTest {
     private record Logged(int database, Request command) {}
 
-    private static final class MemoryLog implements ChangeLog {
+    private static final class MemoryLog implements ChangeLog.Durable {
         final List<Logged> commands = new ArrayList<>();
 
         @Override
@@ -78,7 +79,7 @@ class SnapshotInterleavingTest {
         Map<String, String> atCut = live.state();
         log.commands.clear();
         TestEngine restored = new TestEngine();
-        KeyLoader loader = new KeyLoader(restored.engine, true);
+        KeyLoader loader = new KeyLoader(restored.engine, LoadTarget.of(restored.engine), true);
         ValueCodec codec = new ValueCodec(restored.engine.catalog().types().all());
         try (Snapshot snapshot = live.engine.beginSnapshot()) {
             do {

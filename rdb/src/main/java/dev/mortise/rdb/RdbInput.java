@@ -11,10 +11,11 @@ import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the format's primitives, and keeps the checksum. It knows how many bytes are left, so a damaged length is
+ * Reads the format's primitives, and keeps the checksum. It knows how many bytes are left, or reads ahead to see, so a damaged length is
  * refused before anything is allocated for it.
  */
 final class RdbInput {
@@ -23,7 +24,7 @@ final class RdbInput {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final InputStream in;
-    private final long size;
+    private long size;
     /** Replaced rather than overwritten, so that views of it stay valid. */
     private byte[] buffer = {};
 
@@ -96,6 +97,9 @@ final class RdbInput {
 
     /** Checks a count of things that take at least a byte each. */
     int checkCount(long count) {
+        if (size == RdbReader.UNKNOWN_SIZE && count > limit - at && count <= BulkLimit.MAX_ARRAY_LENGTH) {
+            readAhead((int) count);
+        }
         if (count < 0 || count > Math.min(remaining(), BulkLimit.MAX_ARRAY_LENGTH)) {
             throw new MalformedDataException("the data ends early: a length is " + Long.toUnsignedString(count)
                     + ", with " + remaining() + " bytes left");
@@ -165,13 +169,7 @@ final class RdbInput {
     }
 
     private void refill() {
-        if (recording != null) {
-            recording.write(buffer, recordedUpTo, limit - recordedUpTo);
-            recordedUpTo = 0;
-        }
-        checksumBeforeBuffer = checksum();
-        bufferOffset += limit;
-        at = 0;
+        leaveReadBytes();
         try {
             buffer = new byte[(int) Math.min(BUFFER_SIZE, remaining())];
             limit = in.readNBytes(buffer, 0, buffer.length);
@@ -181,5 +179,30 @@ final class RdbInput {
         if (limit == 0) {
             throw new MalformedDataException("the data ends early");
         }
+    }
+
+    /** Buffers the next bytes, as only that shows whether a stream of unknown size has them. */
+    private void readAhead(int count) {
+        byte[] unread = Arrays.copyOfRange(buffer, at, limit);
+        leaveReadBytes();
+        try {
+            byte[] more = in.readNBytes(Math.max(count, BUFFER_SIZE) - unread.length);
+            buffer = Arrays.copyOf(unread, unread.length + more.length);
+            System.arraycopy(more, 0, buffer, unread.length, more.length);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        limit = buffer.length;
+        size = limit < count ? bufferOffset + limit : size;
+    }
+
+    private void leaveReadBytes() {
+        if (recording != null) {
+            recording.write(buffer, recordedUpTo, at - recordedUpTo);
+            recordedUpTo = 0;
+        }
+        checksumBeforeBuffer = checksum();
+        bufferOffset += at;
+        at = 0;
     }
 }

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a snapshot file of Redis or Valkey. What it cannot represent it refuses; it never skips data. */
 public final class RdbReader {
+    /** The size of a stream that ends where the snapshot does. */
+    public static final long UNKNOWN_SIZE = Long.MAX_VALUE;
+
     private static final Pattern HEADER = Pattern.compile("REDIS(\\d{4})|VALKEY(\\d{3})");
 
     private static final int MIN_PLAUSIBLE_KEY_BYTES = 12;
@@ -37,6 +40,8 @@ public final class RdbReader {
     public interface Sink {
         void key(StoredKey key, long offset);
 
+        default void aux(Bytes name, Bytes value) {}
+
         default void library(Bytes code) {
             throw unsupported("a function library");
         }
@@ -50,7 +55,9 @@ public final class RdbReader {
     }
 
     private RdbReader(RdbInput in, ValueCodec codec, Sink sink) {
-        this.plausibleKeys = in.remaining() / MIN_PLAUSIBLE_KEY_BYTES;
+        long plausibleSize =
+                in.remaining() == UNKNOWN_SIZE ? Runtime.getRuntime().maxMemory() / 32 : in.remaining();
+        this.plausibleKeys = plausibleSize / MIN_PLAUSIBLE_KEY_BYTES;
         this.in = in;
         this.codec = codec;
         this.sink = sink;
@@ -122,10 +129,7 @@ public final class RdbReader {
             case Rdb.OP_SELECT -> database = readDatabaseNumber();
             case Rdb.OP_EXPIRY_MILLIS -> deadline = Math.max(0, in.readLittleEndian(8));
             case Rdb.OP_EXPIRY_SECONDS -> deadline = 1000 * in.readLittleEndian(4);
-            case Rdb.OP_AUX -> {
-                in.readString();
-                in.readString();
-            }
+            case Rdb.OP_AUX -> sink.aux(Bytes.wrap(in.readString()), Bytes.wrap(in.readString()));
             case Rdb.OP_FREQUENCY -> in.readByte();
             case Rdb.OP_IDLE -> skipLengths(1);
             case Rdb.OP_SIZE_HINT -> readSizeHint();

@@ -103,7 +103,7 @@ public final class Main {
         try {
             do {
                 try {
-                    server.stop(Persistence.FinalSave.IF_CONFIGURED, false);
+                    server.stop(Persistence.FinalSave.IF_CONFIGURED, false, true);
                 } catch (CommandException e) {
                     log.error("Not stopping before the data is on disk, unless by SHUTDOWN FORCE: {}", e.getMessage());
                 }

@@ -15,6 +15,7 @@ import dev.mortise.persistence.Persistence;
 import dev.mortise.persistence.RdbDumper;
 import dev.mortise.persistence.disk.Disk;
 import dev.mortise.persistence.disk.StorageException;
+import dev.mortise.replication.Replication;
 import dev.mortise.server.config.ConfigRewrite;
 import dev.mortise.server.config.Configuration;
 import dev.mortise.server.config.UserFiles;
@@ -65,6 +66,7 @@ public final class Server {
     private final Engine engine;
     private final Persistence persistence;
     private final Listener listener;
+    private final Replication replication;
     private final Modules modules;
     /** Each chore may wait for the engine's lock, or take long, and must not hold the watchdog up. */
     private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(4, Threads.named("chores"));
@@ -118,6 +120,7 @@ public final class Server {
         ShutdownCommand.register(registry, this);
         persistence = new Persistence(engine, Disk.system(), standalone || configuration.has("dir"));
         listener = new Listener(engine, persistence);
+        replication = new Replication(engine, persistence, listener.primaryNetwork());
         modules = new Modules(engine, persistence, this);
         ModuleCommands.register(registry, modules);
     }
@@ -150,6 +153,8 @@ public final class Server {
 
     /** Lets clients at the data. */
     public void serve() {
+        replication.start();
+        repeat(1000, replication::supervise);
         repeat(EXPIRY_PERIOD_MILLIS, this::tidy);
         repeat(EXPIRY_PERIOD_MILLIS, extension::tick);
         repeat(SUPERVISION_PERIOD_MILLIS, listener::superviseClients);
@@ -205,16 +210,20 @@ public final class Server {
      *
      * @throws CommandException if the data cannot be put on disk and the stop is not forced. The server then goes on
      */
-    synchronized void stop(Persistence.FinalSave save, boolean force) {
+    synchronized void stop(Persistence.FinalSave save, boolean force, boolean awaitsReplicas) {
         if (closed.getCount() == 0) {
             return;
         }
         try {
+            replication.endTransfers();
             persistence.prepareToStop(save);
         } catch (CommandException e) {
             if (!force) {
                 throw e;
             }
+        }
+        if (awaitsReplicas) {
+            replication.awaitReplicas();
         }
         release();
     }
@@ -225,7 +234,7 @@ public final class Server {
             throw new IllegalStateException("a handler cannot close its own engine");
         }
         try {
-            stop(Persistence.FinalSave.IF_CONFIGURED, false);
+            stop(Persistence.FinalSave.IF_CONFIGURED, false, true);
         } finally {
             release();
         }
@@ -236,6 +245,7 @@ public final class Server {
         if (closed.getCount() == 0) {
             return;
         }
+        replication.close();
         listener.close();
         engine.refuseCommands();
         Threads.stop(chores);

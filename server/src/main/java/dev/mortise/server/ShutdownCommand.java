@@ -30,7 +30,7 @@ final class ShutdownCommand {
                 .run(EngineCall.handler(call -> shutDown(call, server)));
     }
 
-    /** {@code NOW} skips a wait for replicas, and {@code ABORT} ends one. There are none to wait for. */
+    /** {@code NOW} skips the wait for replicas. A stop cannot be called off, so {@code ABORT} finds none. */
     private static void shutDown(EngineCall call, Server server) {
         Set<String> options = new HashSet<>();
         while (call.args().hasNext()) {
@@ -49,7 +49,7 @@ final class ShutdownCommand {
         call.replyWhenDone(CompletableFuture.runAsync(
                 () -> {
                     try {
-                        server.stop(save, options.contains("FORCE"));
+                        server.stop(save, options.contains("FORCE"), !options.contains("NOW"));
                     } catch (CommandException e) {
                         LOG.error("SHUTDOWN could not put the data on disk: {}", e.getMessage());
                         throw new CommandException("ERR Errors trying to SHUTDOWN. Check logs.");

@@ -35,9 +35,10 @@ class ModuleDependenciesTest {
             entry("rdb", "api"),
             entry("aof", "resp"),
             entry("persistence", "engine rdb aof"),
+            entry("replication", "persistence"),
             entry(
                     "server",
-                    "api structures types resp engine rdb aof persistence kryo"
+                    "api structures types resp engine rdb aof persistence replication kryo"
                             + " io.netty:netty-transport io.netty:netty-handler io.prometheus:prometheus-metrics-exporter-httpserver info.picocli:picocli com.google.code.gson:gson org.slf4j:slf4j-simple"),
             entry("embedded", "server"),
             entry("kryo", "api com.esotericsoftware:kryo"),

@@ -21,7 +21,8 @@ import picocli.CommandLine.Parameters;
         sortOptions = false)
 public final class RaceCommand implements Callable<Integer> {
     /** Those with a method of their own. */
-    private static final List<String> OTHER_SUITES = List.of(FilesRace.NAME, CacheRace.NAME, Soak.NAME);
+    private static final List<String> OTHER_SUITES =
+            List.of(FilesRace.NAME, ReplicationRace.NAME, CacheRace.NAME, Soak.NAME);
 
     @Parameters(paramLabel = "SUITE", description = "The suites to run.")
     List<String> suiteNames = List.of("strings");
@@ -107,6 +108,9 @@ public final class RaceCommand implements Callable<Integer> {
         }
         if (suiteNames.contains(Soak.NAME)) {
             System.out.println(new Soak().run(bothCores, duration(1200 * scale)));
+        }
+        if (suiteNames.contains(ReplicationRace.NAME)) {
+            System.out.println(new ReplicationRace(machine, new Scale(scale)).run(inColumnOrder, rounds));
         }
         if (suiteNames.contains(FilesRace.NAME)) {
             System.out.println(new FilesRace(bothCores, new Scale(scale)).run(inColumnOrder, rounds));

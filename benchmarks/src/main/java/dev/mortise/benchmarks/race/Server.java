@@ -74,6 +74,14 @@ final class Server {
         }
     }
 
+    /** Sends an inline command, and fails unless its reply has this text. */
+    void expect(String command, String expected) throws IOException {
+        String reply = call(command);
+        if (!reply.contains(expected)) {
+            throw failure(new RaceException(command + " replied " + reply));
+        }
+    }
+
     /** The memory of the process and of any that it has forked, with shared pages counted once. */
     long proportionalBytes() {
         return Stream.concat(Stream.of(process.toHandle()), process.children())

@@ -125,7 +125,7 @@ public final class Clients {
     private String flags(Session session) {
         Profile profile = session.profile();
         String flags = (engine.insight().monitors().has(session) ? "O" : "")
-                + (session.subscriber().isSubscribed() ? "P" : "")
+                + session.type().flag()
                 + (session.queuedCount() >= 0 ? "x" : "")
                 + (engine.waiters().has(session) || profile.isHeld ? "b" : "")
                 + (profile.tracking == null ? "" : profile.tracking.broadcasts ? "tB" : "t")

@@ -3,6 +3,7 @@ package dev.mortise.engine.clients;
 import dev.mortise.engine.access.User;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Who a client is, and how it wants to be treated. The commands that its handlers invoke share it. Guarded by the engine's lock. */
@@ -19,6 +20,11 @@ public final class Profile {
     public long lastActiveMillis;
     /** How many bytes had crossed its link, either way, when that was last looked at. */
     public long bytesMoved;
+
+    public ClientType type = ClientType.NORMAL;
+
+    /** Of a replica: the changes that are kept for it alone. */
+    public LongSupplier owedBytes = () -> 0;
 
     public String lastCommand = "NULL";
     public boolean leavesKeysUntouched;
@@ -54,6 +60,11 @@ public final class Profile {
 
     public void setReplies(boolean wanted) {
         repliesToDrop = wanted ? 0 : FOR_EVER;
+    }
+
+    /** Drops the running command's reply. */
+    public void skipReply() {
+        repliesToDrop = Math.max(repliesToDrop, 1);
     }
 
     /** Drops the running command's reply and the next. */

@@ -14,6 +14,7 @@ import dev.mortise.api.Registry;
 import dev.mortise.api.Wait;
 import dev.mortise.engine.EngineCall;
 import dev.mortise.engine.Session;
+import dev.mortise.engine.clients.ClientType;
 import dev.mortise.engine.clients.Link;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -146,10 +147,11 @@ final class ClientCommands {
     }
 
     private static Predicate<Session> ofType(Bytes type) {
-        if (Stream.of("normal", "pubsub", "master", "replica", "slave").noneMatch(type::is)) {
-            throw new CommandException("ERR Unknown client type '" + type + "'");
-        }
-        return session -> type.is(session.subscriber().isSubscribed() ? "pubsub" : "normal");
+        ClientType wanted = Stream.of(ClientType.values())
+                .filter(each -> type.is(each.name()) || (each == ClientType.REPLICA && type.is("slave")))
+                .findAny()
+                .orElseThrow(() -> new CommandException("ERR Unknown client type '" + type + "'"));
+        return session -> session.type() == wanted;
     }
 
     private static void kill(EngineCall call) {

@@ -143,7 +143,7 @@ final class ConnectionCommands {
         Replies.field(reply, "proto", call.session().protocol());
         Replies.field(reply, "id", call.session().id());
         Replies.field(reply, "mode", "standalone");
-        Replies.field(reply, "role", "master");
+        Replies.field(reply, "role", call.engine().isReplica() ? "replica" : "master");
         reply.text("modules");
         ModuleCommands.list(call);
     }

@@ -95,6 +95,7 @@ final class FunctionCommands {
 
     private static void keep(EngineCall call, List<Bytes> codes) {
         codes.stream().map(Library::of).forEach(call.engine().functions()::put);
+        call.databaseChanged(codes.size());
         call.reply().ok();
     }
 

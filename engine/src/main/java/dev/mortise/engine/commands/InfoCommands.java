@@ -76,10 +76,7 @@ final class InfoCommands {
                                 "module",
                                 "name=" + module.name() + ",ver=" + module.version()
                                         + ",api=1,filters=0,usedby=[],using=[],options=[]")));
-        registry.info("replication", info -> {
-            info.add("role", "master");
-            info.add("connected_slaves", 0);
-        });
+
         registry.info("cluster", info -> info.add("cluster_enabled", false));
         registry.info("keyspace", info -> describeDatabases(engine, info));
     }

@@ -73,6 +73,7 @@ final class ModuleCommands {
                     .forEach(value -> value.overrideForReplay(text));
         }
         call.engine().journal().noteModuleCommand();
+        call.engine().journal().settingsChanged(); // A replica's own log must have them too.
         call.reply().ok();
     }
 
@@ -89,6 +90,7 @@ final class ModuleCommands {
         } catch (MalformedDataException e) {
             throw new CommandException("ERR " + e.getMessage());
         }
+        call.databaseChanged(1);
         call.reply().ok();
     }
 

@@ -60,9 +60,7 @@ final class PubSubCommands {
                 .string("message")
                 .flags(FAST, LOADING)
                 .summary("Sends a message to the subscribers of a " + what + ".")
-                .run(call -> call.reply()
-                        .integer(channels.publish(
-                                scope, call.args().next(), call.args().next())));
+                .run(handler(call -> publish(call, scope)));
         registry.command("PUBSUB " + prefix + "CHANNELS")
                 .syntax("[pattern:pattern]")
                 .flags(LOADING)
@@ -73,6 +71,13 @@ final class PubSubCommands {
                 .flags(LOADING)
                 .summary("Counts the subscribers of each " + what + ".")
                 .run(call -> countSubscribers(call, channels, scope));
+    }
+
+    private static void publish(EngineCall call, Scope scope) {
+        Bytes channel = call.args().next();
+        Bytes message = call.args().next();
+        call.engine().journal().relay(call.database(), call.args().command(), channel, message);
+        call.reply().integer(call.engine().channels().publish(scope, channel, message));
     }
 
     private static void subscribe(EngineCall call, Scope scope) {

@@ -16,6 +16,8 @@ import java.util.List;
 
 /** Listing the keys of a database. */
 final class ScanCommands {
+    private static final int MAX_DRAWS = 100;
+
     private ScanCommands() {}
 
     static void register(Registry registry) {
@@ -61,11 +63,12 @@ final class ScanCommands {
         ScanOptions.reply(call.reply(), next, keys);
     }
 
-    /** Each expired key that is drawn is deleted, so the loop ends. */
+    /** An expired key that is drawn is deleted, so the loop ends. Where it is only hidden, one of those will do in the end. */
     private static void randomKey(EngineCall call) {
         Database database = call.keys().database();
         RedisObject object = database.random(call.random());
-        while (object != null && !call.keys().exists(object.key())) {
+        long draws = call.engine().mayChangeByItself() ? Long.MAX_VALUE : MAX_DRAWS;
+        while (object != null && draws-- > 0 && !call.keys().exists(object.key())) {
             object = database.random(call.random());
         }
         call.reply().bulk(object == null ? null : object.key());

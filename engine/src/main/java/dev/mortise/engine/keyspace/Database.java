@@ -3,8 +3,10 @@ package dev.mortise.engine.keyspace;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.CommandException;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Keys;
+import dev.mortise.api.spi.Opaque;
 import dev.mortise.api.spi.TypedValue;
 import dev.mortise.api.spi.ValueKind;
 import dev.mortise.structures.BlockArena;
@@ -336,6 +338,19 @@ public final class Database {
         return arena.capacity() > 0;
     }
 
+    public boolean hasType(RedisObject object, DataType<?> type) {
+        return types.typeOf(object) == type;
+    }
+
+    public void checkType(RedisObject object, DataType<?> type) {
+        if (!hasType(object, type)) {
+            throw hasType(object, Opaque.TYPE)
+                    ? new CommandException("WRONGTYPE the key holds a value of type '" + typeName(object)
+                            + "', whose module is not loaded")
+                    : CommandException.wrongType();
+        }
+    }
+
     /** What {@code TYPE} replies. */
     public String typeName(RedisObject object) {
         SharedValue shared = shared(object);
@@ -380,7 +395,7 @@ public final class Database {
     }
 
     /** Gives up the values of a database that has been replaced, once no snapshot needs them. */
-    void retire() {
+    public void retire() {
         retired = true;
         reportMemory();
         if (capture == null) {

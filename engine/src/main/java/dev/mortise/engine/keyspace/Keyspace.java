@@ -24,7 +24,7 @@ public final class Keyspace {
         this.settings = settings;
         this.types = types;
         this.databases = new Database[databaseCount];
-        Arrays.setAll(databases, number -> new Database(types, ledger, usage));
+        Arrays.setAll(databases, number -> newDatabase());
     }
 
     public TypeTable types() {
@@ -97,10 +97,20 @@ public final class Keyspace {
     public long flush(int number) {
         Database old = databases[number];
         if (old.holdsPages()) {
-            databases[number] = new Database(types, ledger, usage);
-            old.retire();
+            replace(number, newDatabase());
         }
         return old.size();
+    }
+
+    /** One that counts towards the memory in use, and must be put in place or retired. */
+    public Database newDatabase() {
+        return new Database(types, ledger, usage);
+    }
+
+    public void replace(int number, Database next) {
+        Database old = databases[number];
+        databases[number] = next;
+        old.retire();
     }
 
     public long flushAll() {

@@ -88,7 +88,7 @@ public final class ConfigRewrite {
                 : value.get().equals(new Configuration(present).valueOf(setting))) {
             return;
         }
-        String text = value.print();
+        String text = setting.name().equals("replicaof") && value.isDefault() ? "no one" : value.print();
         List<String> wanted = new ArrayList<>(List.of(
                 setting.name() + " " + (text.matches("[\\w.:*/-]+( [\\w.:*/-]+)*") ? text : Words.quote(text))));
         boolean includes = lines.stream().anyMatch(line -> nameOf(line).equals("include"));

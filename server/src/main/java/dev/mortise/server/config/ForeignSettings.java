@@ -10,13 +10,13 @@ final class ForeignSettings {
             | commandlog-.* | crash-.* | daemonize | disable-thp | dual-channel-replication-enabled | dynamic-hz | hz
             | enable-(debug-command|protected-configs) | extended-redis-compatibility | hash-seed | hide-user-data-from-log
             | ignore-warnings | import-mode | io-threads-do-reads | jemalloc-bg-thread | key-memory-histograms | latency-tracking.*
-            | lazyfree-lazy-.* | locale-collate | log-format | log-timestamp-format | lookahead | (master|primary)(auth|user)
-            | max-new-(tls-)?connections-per-cycle | maxmemory-eviction-tenacity | min-(replicas|slaves)-.* | mptcp
+            | lazyfree-lazy-.* | locale-collate | log-format | log-timestamp-format | lookahead
+            | max-new-(tls-)?connections-per-cycle | maxmemory-eviction-tenacity  | mptcp
             | no-appendfsync-on-rewrite | oom-score-adj.* | prefetch-batch-max-size | proc-title-template | set-proc-title
             | propagation-error-behavior | rdb-del-sync-files | rdb-version-check | rdbchecksum | rdbcompression | rdma-.*
             | (repl|replica|slave)-.* | sanitize-dump-payload | shutdown-.* | slot-migration-.* | slowlog-entry-max-.* | socket-mark-id
             | supervised | syslog-.* | vset-.* | appenddirname | appendfilename
-            | tls-(auth-clients-user|auto-reload-interval|ca-cert-dir|client-.*|cluster|dh-params-file|prefer-server-ciphers|replication|session-.*)
+            | tls-(auth-clients-user|auto-reload-interval|ca-cert-dir|cluster|dh-params-file|prefer-server-ciphers|session-.*)
             """, Pattern.COMMENTS);
 
     private ForeignSettings() {}
@@ -26,10 +26,9 @@ final class ForeignSettings {
         String value = directive.value();
         String danger = switch (directive.name()) {
             case "rename-command" -> "the command would stay under its own name. Forbid it with an ACL rule instead";
-            case "replicaof", "slaveof" -> "Mortise cannot be a replica, and would take writes";
+
             case "cluster-enabled" -> value.equalsIgnoreCase("no") ? null : "Mortise has no cluster mode";
-            case "min-replicas-to-write", "min-slaves-to-write" ->
-                value.equals("0") ? null : "Mortise has no replicas, and would take writes without them";
+
             case "appenddirname", "appendfilename" ->
                 value.equals(directive.name().equals("appenddirname") ? "appendonlydir" : "appendonly.aof")
                         ? null

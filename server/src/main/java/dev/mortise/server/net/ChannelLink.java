@@ -1,26 +1,31 @@
 package dev.mortise.server.net;
 
-import dev.mortise.engine.clients.Link;
+import dev.mortise.api.Bytes;
+import dev.mortise.engine.clients.Outlet;
 import dev.mortise.resp.RequestParser;
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What commands can see of a connection. Its event loop keeps the figures, and other threads read them without a lock. */
-final class ChannelLink implements Link {
+final class ChannelLink implements Outlet {
     private final Channel channel;
     private final Traffic traffic;
     private final RequestParser parser;
     private final Runnable closer;
+    private final Runnable sendReplies;
     private long received;
     private long sent;
 
     boolean waiting;
 
-    ChannelLink(Channel channel, Traffic traffic, RequestParser parser, Runnable closer) {
+    ChannelLink(Channel channel, Traffic traffic, RequestParser parser, Runnable closer, Runnable sendReplies) {
+        this.sendReplies = sendReplies;
         this.channel = channel;
         this.traffic = traffic;
         this.parser = parser;
@@ -92,5 +97,24 @@ final class ChannelLink implements Link {
     @Override
     public void close() {
         channel.eventLoop().execute(closer);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        channel.eventLoop().execute(task);
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public CompletableFuture<Boolean> send(Bytes bytes) {
+        ByteBuf copy =
+                channel.alloc().directBuffer(bytes.length()).writeBytes(bytes.array(), bytes.offset(), bytes.length());
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        execute(() -> {
+            sendReplies.run();
+            countSent(copy.readableBytes());
+            channel.writeAndFlush(copy).addListener(written -> done.complete(written.isSuccess()));
+        });
+        return done;
     }
 }

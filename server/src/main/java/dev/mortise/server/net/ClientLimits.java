@@ -9,6 +9,7 @@ import dev.mortise.engine.Engine;
 import dev.mortise.engine.Session;
 import dev.mortise.engine.Transaction;
 import dev.mortise.engine.catalog.Settings;
+import dev.mortise.engine.clients.ClientType;
 import dev.mortise.engine.clients.Link;
 import dev.mortise.resp.RequestParser;
 import java.util.HashMap;
@@ -112,7 +113,11 @@ final class ClientLimits {
     }
 
     private OutputLimits.Limit limitOf(Session session) {
-        return session.subscriber().isSubscribed() ? output.pubsub() : output.normal();
+        return switch (session.type()) {
+            case PUBSUB -> output.pubsub();
+            case REPLICA -> output.replica();
+            case NORMAL, MASTER -> output.normal();
+        };
     }
 
     /** Closes the clients that are idle, that do not read, or that take the most while all take too much. Call it under the engine's lock. */
@@ -124,11 +129,16 @@ final class ClientLimits {
             OutputLimits.Limit unread = limitOf(session);
             boolean lags = unread.soft() > 0 && session.unreadBytes() > unread.soft();
             long since = lags ? stillLagging.computeIfAbsent(session.id(), id -> lagging.getOrDefault(id, now)) : now;
-            if (session.isLocal()) {
+            if (session.isLocal() || session.type() == ClientType.MASTER) {
                 continue;
             }
             if (isPastHardLimit(session) || (lags && now - since >= 1000 * unread.softSeconds())) {
-                close(session, "it does not read its replies", traffic.outputDisconnections);
+                close(
+                        session,
+                        session.type() == ClientType.REPLICA
+                                ? "the replica has fallen further behind than 'client-output-buffer-limit' allows"
+                                : "it does not read its replies",
+                        traffic.outputDisconnections);
             } else if (timeoutSeconds.get() > 0 && idleMillis(session, now) > 1000L * timeoutSeconds.get()) {
                 engine.clients().kill(session);
             } else {
@@ -154,7 +164,7 @@ final class ClientLimits {
         boolean isMoving = moved != session.profile().bytesMoved && link.inputBytes() + link.outputBytes() > 0;
         session.profile().bytesMoved = moved;
         if (isMoving
-                || session.subscriber().isSubscribed()
+                || session.type() != ClientType.NORMAL
                 || engine.waiters().has(session)
                 || engine.insight().monitors().has(session)
                 || link.isWaiting()) {

@@ -61,7 +61,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         this.channel = channel;
         this.shared = shared;
         this.turn = turn;
-        this.link = new ChannelLink(channel, shared.traffic(), parser, this::closeAfterKill);
+        this.link = new ChannelLink(channel, shared.traffic(), parser, this::closeAfterKill, this::sendReplies);
         this.session = shared.engine().openSession(link);
         this.outbox = new Outbox(channel, link, turn);
         this.batch = new Batch(session, new Transaction(session));
@@ -296,6 +296,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void closeAfterKill() {
         outbox.release();
         closeAtOnce();
+    }
+
+    private void sendReplies() {
+        outbox.release();
     }
 
     private void abort(Throwable cause) {

@@ -5,6 +5,7 @@ import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
 import dev.mortise.engine.Durability;
 import dev.mortise.engine.Engine;
+import dev.mortise.replication.Network;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
@@ -89,6 +90,11 @@ public final class Listener implements AutoCloseable {
             info.add("io_threads_active", threadCount.get() > 1);
         });
         registry.info("threads", info -> info.add("io_threads", group == null ? 0 : threadCount.get()));
+    }
+
+    /** For a replica's connection to its primary. Throws {@link StartupException} if TLS is set up wrongly. */
+    public Network primaryNetwork() {
+        return tls.primaryNetwork(this::port);
     }
 
     public int configuredPort() {

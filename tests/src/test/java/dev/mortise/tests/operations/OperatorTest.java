@@ -59,7 +59,7 @@ class OperatorTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             rename-command FLUSHALL "" | ACL rule
-            min-replicas-to-write 1    | no replicas
+            replicaof localhost        | a host and a port
             appenddirname other        | would be ignored
             maxmemory lots             | memory value
             user u on hunter2          | rule 2: Syntax error

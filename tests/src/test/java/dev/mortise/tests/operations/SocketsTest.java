@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.mortise.Mortise;
 import dev.mortise.StartupException;
+import dev.mortise.tests.support.Await;
 import dev.mortise.tests.support.RespClient;
 import dev.mortise.tests.support.Sandbox;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.KeyStore;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.Function;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -107,6 +109,32 @@ class SocketsTest extends Served {
                                         .set("tls-key-file", key)))
                         .getMessage(),
                 "'tls-ca-cert-file'");
+    }
+
+    @Test
+    void aReplicaFollowsOverTlsOnlyAPrimaryThatItTrusts() throws Exception {
+        KeyStore known = newIdentity();
+        String certificate = pem("CERTIFICATE", known.getCertificate("own").getEncoded());
+        String key = pem("PRIVATE KEY", known.getKey("own", PASSWORD).getEncoded());
+        String otherAuthority =
+                pem("CERTIFICATE", newIdentity().getCertificate("own").getEncoded());
+        Function<String, Mortise.Builder> trusting = authority -> Mortise.builder()
+                .set("tls-cert-file", certificate)
+                .set("tls-key-file", key)
+                .set("tls-ca-cert-file", authority);
+        int port = Sandbox.freePort();
+        sandbox.embedded(trusting.apply(certificate).set("tls-port", "" + port)).call("SET", "a", 1);
+
+        start(trusting.apply(certificate)
+                .set("tls-replication", "yes")
+                .set("replicaof", Sandbox.LOOPBACK + " " + port));
+        Await.until("the data arrives", () -> "1".equals(admin.call("GET", "a")));
+        start(trusting.apply(otherAuthority)
+                .set("tls-replication", "yes")
+                .set("replicaof", Sandbox.LOOPBACK + " " + port));
+        Await.until(
+                "the certificate is refused",
+                () -> admin.info("master_link_problem").contains("cert"));
     }
 
     @Test

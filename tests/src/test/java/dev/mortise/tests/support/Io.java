@@ -4,18 +4,18 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** Lets lambdas and the support classes do I/O without checked exceptions. */
-final class Io {
-    interface Call<T> {
+public final class Io {
+    public interface Call<T> {
         T call() throws IOException;
     }
 
-    interface Action {
+    public interface Action {
         void run() throws IOException;
     }
 
     private Io() {}
 
-    static <T> T call(Call<T> call) {
+    public static <T> T call(Call<T> call) {
         try {
             return call.call();
         } catch (IOException e) {
@@ -23,7 +23,7 @@ final class Io {
         }
     }
 
-    static void run(Action action) {
+    public static void run(Action action) {
         call(() -> {
             action.run();
             return true;

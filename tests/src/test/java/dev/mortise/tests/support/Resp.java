@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * RESP as Java values, written apart from the server's own codec so that the two cannot share a mistake.
@@ -58,13 +59,13 @@ public final class Resp {
         return bytes(request.toString());
     }
 
-    static byte[] bytes(String text) {
+    public static byte[] bytes(String text) {
         byte[] bytes = text.getBytes(ISO_8859_1);
         assertTrue(text.equals(new String(bytes, ISO_8859_1)), "text beyond Latin-1 must be passed as bytes");
         return bytes;
     }
 
-    static Object read(InputStream in) throws IOException {
+    public static Object read(InputStream in) throws IOException {
         int type = nextByte(in);
         String line = line(in);
         return switch (type) {
