@@ -17,6 +17,7 @@
     <module>aof</module>
     <module>engine</module>
     <module>types</module>
+    <module>scripting</module>
     <module>persistence</module>
     <module>replication</module>
     <module>kryo</module>

@@ -64,6 +64,14 @@
                   <shadedPattern>dev.mortise.shaded.com.ning</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.google.gson</pattern>
+                  <shadedPattern>dev.mortise.shaded.com.google.gson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.msgpack</pattern>
+                  <shadedPattern>dev.mortise.shaded.org.msgpack</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>com.dynatrace</pattern>
                   <shadedPattern>dev.mortise.shaded.com.dynatrace</shadedPattern>
                 </relocation>
@@ -99,6 +107,24 @@
                   <includes>
                     <include>com/dynatrace/hash4j/hashing/**</include>
                     <include>com/dynatrace/hash4j/internal/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.google.code.gson:*</artifact>
+                  <includes>
+                    <include>com/google/gson/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.msgpack:*</artifact>
+                  <includes>
+                    <include>org/msgpack/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>party.iroiro.luajava:*</artifact>
+                  <includes>
+                    <include>*64.*</include>
                   </includes>
                 </filter>
                 <filter>

@@ -35,6 +35,11 @@
     </dependency>
     <dependency>
       <groupId>dev.mortise</groupId>
+      <artifactId>mortise-scripting</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.mortise</groupId>
       <artifactId>mortise-types</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -79,7 +84,12 @@
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
       <version>${gson.version}</version>
-      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.errorprone</groupId>
+          <artifactId>error_prone_annotations</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -37,11 +37,14 @@ public interface Call {
     @Nullable
     Object invoke(Object... words);
 
+    /** For a module that runs scripts in some language. */
+    Scripts scripts();
+
     /** The values of all settings, those of Mortise and of other modules included. */
     SettingValues settings();
 
     /**
-     * Whether the command comes from the log, at the start. It was accepted once, so a limit that has been lowered since
+     * Whether the command comes from the log, at the start, or from a primary. It was accepted once, so a limit that has been lowered since
      * must not refuse it: an error now stops the start.
      */
     boolean isReplay();

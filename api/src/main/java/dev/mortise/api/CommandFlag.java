@@ -18,6 +18,10 @@ public enum CommandFlag {
     LOADING,
     /** Is refused in a transaction. */
     NO_MULTI,
+    /** Runs a script: see {@link Call#scripts}. Unless it is {@link #READONLY}, the commands that it invokes may write. */
+    SCRIPT,
+    /** Touches no data, and so runs while a script has been running too long. */
+    BUSY,
     /** Takes constant or logarithmic time. */
     FAST
 }

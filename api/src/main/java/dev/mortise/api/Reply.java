@@ -35,6 +35,11 @@ public interface Reply {
     /** As {@link #decimal(double)}, for a number that is printed already, perhaps with more digits than a double has. */
     void decimal(Bytes digits);
 
+    /** An integer of any size; in RESP2, its text. */
+    default void bigNumber(String digits) {
+        text(digits);
+    }
+
     /** A string of part of an array. */
     void bulk(byte[] array, int offset, int length);
 

@@ -25,6 +25,7 @@ public final class Batch {
     private @Nullable Command[] commands = NO_COMMANDS;
     private int next;
     private int edition;
+    private boolean mayRunScripts;
 
     public Batch(Session session, Transaction transaction) {
         this.session = session;
@@ -36,10 +37,12 @@ public final class Batch {
         CommandTable table = session.engine().catalog().commands();
         @Nullable Command[] found = new Command[newRequests.size()];
         keys.clear(found.length);
+        mayRunScripts = false;
         for (int i = 0; i < found.length; i++) {
             Request request = newRequests.get(i);
             Command command = table.find(request);
             found[i] = command;
+            mayRunScripts |= command != null && command.mayRunScripts();
             keys.add(i, request, command == null ? null : command.leadingKeys());
         }
         requests = newRequests;
@@ -58,6 +61,10 @@ public final class Batch {
 
     public boolean isDone() {
         return next == commands.length;
+    }
+
+    public boolean mayRunScripts() {
+        return mayRunScripts;
     }
 
     public int keyCount() {

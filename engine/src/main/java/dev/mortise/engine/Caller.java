@@ -66,7 +66,7 @@ public final class Caller {
         if (engine.lock().isHeld()) {
             throw new IllegalStateException("a handler cannot be a client of its own engine; use Call.invoke");
         }
-        engine.lock().lock();
+        engine.lock().lockAsVisitor();
         if (engine.isClosed() || session.isClosed()) {
             engine.lock().unlock();
             session.checkEngineOpen();

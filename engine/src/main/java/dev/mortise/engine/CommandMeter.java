@@ -29,6 +29,7 @@ final class CommandMeter {
     private boolean admitted;
     private boolean postponed;
     private @Nullable String error;
+    private @Nullable String counted;
 
     CommandMeter(Engine engine, Profile client) {
         this.statistics = engine.statistics();
@@ -67,6 +68,11 @@ final class CommandMeter {
         error = reply;
     }
 
+    /** A script's command has had this error, which must not count again if the script ends with it. */
+    void noteCounted(String reply) {
+        counted = reply;
+    }
+
     /** The command is queued or blocked, and is counted when it ends. */
     void postpone() {
         postponed = true;
@@ -77,15 +83,18 @@ final class CommandMeter {
 
     void end() {
         if (current != null && admitted && !postponed) {
-            statistics.countCall(current, error);
+            statistics.countCall(current, error != null);
+            if (error != null && (counted == null || !error.startsWith(counted))) {
+                statistics.countError(error);
+            }
         } else if (error != null) {
             statistics.countError(error);
             if (current != null) {
                 current.counters().countRejection();
             }
         }
-        if (error != null) {
-            error = null;
+        if (error != null || counted != null) {
+            error = counted = null;
         }
     }
 

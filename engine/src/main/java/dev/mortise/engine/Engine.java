@@ -1,5 +1,9 @@
 package dev.mortise.engine;
 
+import java.util.Collections;
+import dev.mortise.api.FunctionLibrary;
+import java.util.Set;
+
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Registry;
@@ -30,6 +34,14 @@ import org.jspecify.annotations.Nullable;
  * one lock, on the caller's thread.
  */
 public final class Engine {
+    /** Whether a stop of the server ends a script that has been running too long. */
+    public enum Haste {
+        NONE,
+        /** If it has not written, or the log has all that came before it. */
+        IF_NOTHING_IS_LOST,
+        ALWAYS
+    }
+
     private final Catalog catalog;
     private final ValueDumper dumper;
     private final InstantSource clock;
@@ -63,6 +75,7 @@ public final class Engine {
     private boolean replica;
     private @Nullable String staleRefusal;
     private volatile boolean closed;
+    private volatile Haste haste = Haste.NONE;
 
     /** The catalog must be installed before data is loaded or the first command runs. */
     public Engine(Catalog catalog, int databaseCount, ValueDumper dumper, InstantSource clock) {
@@ -111,7 +124,7 @@ public final class Engine {
         return lock.call(() -> {
             journal.beforeSnapshot();
             return keyspace.beginSnapshot(
-                    lock, functions.all().stream().map(Library::code).toList(), states.saveAll());
+                    lock, functions.all().stream().map(FunctionLibrary::code).toList(), states.saveAll());
         });
     }
 
@@ -214,21 +227,41 @@ public final class Engine {
 
     /** Throws the error that refuses a command while the data is loading, or a write that the files or the heap cannot take. */
     void checkMayRun(Command command) {
+        if (lock.isPaused() && !command.flags().contains(CommandFlag.BUSY)) {
+            throw new CommandException("BUSY Redis is busy running a script. You can only call SCRIPT KILL, FUNCTION KILL or SHUTDOWN NOSAVE.");
+        }
         if (loading && !command.flags().contains(CommandFlag.LOADING)) {
             throw new CommandException("LOADING Redis is loading the dataset in memory");
         }
         if (command.writes()) {
             journal.checkWritable();
         }
-        if (staleRefusal != null
-                && !command.flags().contains(CommandFlag.LOADING)
-                && !command.flags().contains(CommandFlag.ADMIN)) {
-            throw new CommandException(staleRefusal);
+        if (staleRefusal != null && Collections.disjoint(command.flags(), Set.of(CommandFlag.LOADING, CommandFlag.ADMIN, CommandFlag.SCRIPT))) {
+            checkNotStale();
         }
         if (command.grows()) {
             evictor.makeRoom();
             keyspace.ledger().checkRoom();
         }
+    }
+
+    boolean refusesStaleReads() {
+        return staleRefusal != null;
+    }
+
+    void checkNotStale() {
+        if (staleRefusal != null) {
+            throw new CommandException(staleRefusal);
+        }
+    }
+
+    /** Needs no lock. */
+    public void setHaste(Haste next) {
+        haste = next;
+    }
+
+    Haste haste() {
+        return haste;
     }
 
     /** Refuses commands, and frees every value. */
@@ -333,6 +366,14 @@ public final class Engine {
 
     KeyspaceEvents keyspaceEvents() {
         return keyspaceEvents;
+    }
+
+    Evictor evictor() {
+        return evictor;
+    }
+
+    Watchdog watchdog() {
+        return watchdog;
     }
 
     Expirer expirer() {

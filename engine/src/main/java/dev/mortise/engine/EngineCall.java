@@ -1,5 +1,7 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.Scripts;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Arguments;
@@ -64,6 +66,7 @@ public final class EngineCall implements Call {
     private @Nullable Consumer<Waiter> onBlocked;
     private @Nullable CompletableFuture<LateReply> laterReply;
     private @Nullable NestedCalls nested;
+    private @Nullable ScriptCalls scripts;
     private @Nullable Task task;
 
     /** Whether the command has logged others, or changes of its own ahead of them. */
@@ -178,7 +181,7 @@ public final class EngineCall implements Call {
         action.accept(inner);
     }
 
-    private void beginUnit() {
+    void beginUnit() {
         ranUnit = true;
         ownsUnit |= engine.journal().beginTransaction();
     }
@@ -338,6 +341,14 @@ public final class EngineCall implements Call {
     }
 
     @Override
+    public Scripts scripts() {
+        if (scripts == null) {
+            scripts = new ScriptCalls(this);
+        }
+        return scripts;
+    }
+
+    @Override
     public SettingValues settings() {
         return engine.catalog().settings();
     }
@@ -441,15 +452,8 @@ public final class EngineCall implements Call {
         if (mode != Mode.CLIENT || (work.isDone() && !work.isCompletedExceptionally())) {
             out.ok();
         } else {
-            laterReply = work.handle((result, failure) ->
-                    LateReply.of(out, session.protocol(), failure == null ? Reply::ok : errorReply(failure)));
+            laterReply = LateReply.after(work, out, session.protocol());
         }
-    }
-
-    private static Consumer<Reply> errorReply(Throwable failure) {
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-        String message = cause instanceof CommandException error ? error.getMessage() : "ERR " + cause;
-        return reply -> reply.error(message);
     }
 
     /** Ends the session after this command's reply. */

@@ -1,32 +1,23 @@
 package dev.mortise.engine;
 
-import dev.mortise.api.Bytes;
-import java.util.LinkedHashMap;
+import dev.mortise.api.FunctionLibrary;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 
-/** The libraries of functions that {@code FUNCTION} manages. Guarded by the engine's lock. */
+/** The libraries of functions. Guarded by the engine's lock. */
 public final class FunctionRegistry {
-    private final Map<Bytes, Library> libraries = new LinkedHashMap<>();
+    private List<FunctionLibrary> libraries = List.of();
 
     /** Adds a library, in place of any with its name. */
-    public void put(Library library) {
-        libraries.put(library.name(), library);
+    void put(FunctionLibrary library) {
+        set(Stream.concat(libraries.stream().filter(old -> !old.name().equals(library.name())), Stream.of(library)).toList());
     }
 
-    /** Returns whether there was such a library. */
-    public boolean remove(Bytes name) {
-        return libraries.remove(name) != null;
+    void set(List<FunctionLibrary> all) {
+        libraries = List.copyOf(all);
     }
 
-    public List<Library> all() {
-        return List.copyOf(libraries.values());
-    }
-
-    /** Removes every library, and returns how many there were. */
-    public int flush() {
-        int count = libraries.size();
-        libraries.clear();
-        return count;
+    public List<FunctionLibrary> all() {
+        return libraries;
     }
 }

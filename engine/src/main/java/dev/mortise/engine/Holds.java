@@ -1,5 +1,7 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.CommandFlag;
+
 import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.engine.catalog.Command;
 import java.util.ArrayList;
@@ -21,7 +23,11 @@ public final class Holds {
         CompletableFuture<Boolean> end =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, millis, TimeUnit.MILLISECONDS);
         pauses.add(end);
-        add(command -> !writesOnly || command.writes() || command.name().endsWith("publish"), end);
+        add(command -> !writesOnly || command.writes() || command.name().endsWith("publish") || mayWriteByScript(command), end);
+    }
+
+    public static boolean mayWriteByScript(Command command) {
+        return command.flags().contains(CommandFlag.SCRIPT) && !command.flags().contains(CommandFlag.READONLY);
     }
 
     public void unpause() {

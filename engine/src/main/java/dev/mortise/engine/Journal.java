@@ -24,9 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class Journal {
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
 
-    private static final Request MULTI = Request.of("MULTI");
-    private static final Request EXEC = Request.of("EXEC");
-    private static final int NOTHING_LOGGED = -1;
+    
 
     private record Entry(int database, Request command) {}
 
@@ -51,8 +49,7 @@ public final class Journal {
     private long moduleCommandCount;
     private Set<String> withheldModules = Set.of();
 
-    /** The database of the open transaction's last command, once it has logged one. */
-    private int transactionDatabase = NOTHING_LOGGED;
+    private final PendingUnit unit = new PendingUnit();
 
     Journal(Catalog catalog, Keyspace keyspace, ModuleStates states, ValueDumper dumper) {
         this.catalog = catalog;
@@ -89,9 +86,11 @@ public final class Journal {
 
     /** Sends the replicas a command that changes no data. */
     public void relay(int database, Object... words) {
-        if (replicas != null) {
+        if (replicas != null && inTransaction) {
+            unit.relay(database, Request.of(words));
+        } else if (replicas != null) {
             replicas.append(database, Request.of(words));
-            endUnit(replicas);
+            replicas.endUnit();
         }
     }
 
@@ -161,7 +160,16 @@ public final class Journal {
     }
 
     public long position() {
-        return file == null ? lastPosition : file.position();
+        return file == null ? lastPosition : file.position() + unit.changeCount();
+    }
+
+    boolean hasFile() {
+        return file != null;
+    }
+
+    /** Of the commands of the running transaction. */
+    long unloggedBytes() {
+        return unit.bytes();
     }
 
     boolean isWritable() {
@@ -209,9 +217,7 @@ public final class Journal {
         changeCount++;
     }
 
-    /**
-     * Makes all that is logged until {@link #endTransaction} one unit, between {@code MULTI} and {@code EXEC} so that Redis replays it as
-     * one too. Returns false inside another, which then takes it all.
+    /** Makes all that is logged until {@link #endTransaction} one unit. Returns false inside another, which then takes it all.
      */
     boolean beginTransaction() {
         boolean begins = !inTransaction;
@@ -221,11 +227,25 @@ public final class Journal {
 
     void endTransaction() {
         inTransaction = false;
-        if (log != null && transactionDatabase != NOTHING_LOGGED) {
-            log.append(transactionDatabase, EXEC);
-            log.endUnit();
-            transactionDatabase = NOTHING_LOGGED;
+        try {
+            unit.writeTo(file, false);
+            unit.writeTo(replicas, true);
+        } catch (RuntimeException | Error e) {
+            stopWrites("a transaction could not be logged (" + e + ")");
+            throw e;
+        } finally {
+            unit.clear();
         }
+    }
+
+    /** Keeps what the running transaction has changed out of every file. */
+    void abandonTransaction() {
+        unit.clear();
+        stopWrites("a script was ended halfway");
+    }
+
+    private void stopWrites(String reason) {
+        outOfStep = "MISCONF Writes are stopped, as " + reason + ". A restart returns to what is on disk.";
     }
 
     private void appendMarked(ChangeLog target, int database, @Nullable Command command, Request request) {
@@ -250,13 +270,7 @@ public final class Journal {
     }
 
     private void append(ChangeLog target, int database, Request command) {
-        if (inTransaction) {
-            if (transactionDatabase == NOTHING_LOGGED) {
-                target.append(database, MULTI);
-            }
-            transactionDatabase = database;
-        }
-        target.append(database, command);
+        (inTransaction ? unit : target).append(database, command);
     }
 
     private void endUnit(ChangeLog target) {
@@ -286,8 +300,7 @@ public final class Journal {
                     "What {} left in memory cannot be logged. Writes stop until a restart.",
                     request.word(0).quoted(),
                     e);
-            outOfStep = "MISCONF Writes are stopped, as a command left a value that cannot be logged (" + e
-                    + "). A restart returns to what is on disk.";
+            stopWrites("a command left a value that cannot be logged (" + e + ")");
             return false;
         }
     }

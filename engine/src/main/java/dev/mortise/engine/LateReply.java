@@ -1,5 +1,9 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.CommandException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
 import dev.mortise.api.Reply;
 import dev.mortise.api.spi.ReplyBuffer;
 import java.util.function.Consumer;
@@ -17,5 +21,16 @@ public record LateReply(ReplyBuffer reply, long logPosition, boolean logged) {
         reply.startReply(protocol);
         content.accept(reply);
         return new LateReply(reply, 0, false);
+    }
+
+    /** {@code OK} once some work is done, or its error. */
+    static CompletableFuture<LateReply> after(CompletableFuture<?> work, ReplyBuffer like, int protocol) {
+        return work.handle((result, failure) -> of(like, protocol, failure == null ? Reply::ok : errorReply(failure)));
+    }
+
+    private static Consumer<Reply> errorReply(Throwable failure) {
+        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+        String message = cause instanceof CommandException error ? error.getMessage() : "ERR " + cause;
+        return reply -> reply.error(message);
     }
 }

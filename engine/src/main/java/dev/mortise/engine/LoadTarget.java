@@ -1,5 +1,7 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.FunctionLibrary;
+
 import dev.mortise.api.spi.ModuleData;
 import dev.mortise.engine.keyspace.Database;
 
@@ -7,7 +9,7 @@ import dev.mortise.engine.keyspace.Database;
 public interface LoadTarget {
     Database database(int number);
 
-    void add(Library library);
+    void add(FunctionLibrary library);
 
     void add(ModuleData data);
 
@@ -20,7 +22,7 @@ public interface LoadTarget {
             }
 
             @Override
-            public void add(Library library) {
+            public void add(FunctionLibrary library) {
                 engine.functions().put(library);
             }
 

@@ -39,7 +39,7 @@ public final class ModuleTasks {
     }
 
     void deliverEvents() {
-        if (delivering || events.isEmpty()) {
+        if (delivering || events.isEmpty() || engine.lock().isPaused()) {
             return;
         }
         delivering = true;

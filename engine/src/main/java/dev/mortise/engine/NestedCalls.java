@@ -11,8 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs the commands that one handler invokes. They have a session of their own, so {@code SELECT} moves only them. */
 final class NestedCalls {
     private static final int MAX_DEPTH = 32;
-    private static final Pattern ABOUT_THE_CONNECTION =
-            Pattern.compile("multi|exec|discard|(un)?watch|[ps]?(un)?subscribe|auth|hello|quit|reset|client\\|.*");
+    
 
     private final EngineCall outer;
     private final Session session;
@@ -56,12 +55,10 @@ final class NestedCalls {
     }
 
     private void check(Command command) {
-        Set<CommandFlag> flags = command.flags();
+        
         String problem = null;
-        if (flags.contains(CommandFlag.ADMIN)
-                || flags.contains(CommandFlag.NO_MULTI)
-                || ABOUT_THE_CONNECTION.matcher(command.name()).matches()) {
-            problem = "it is about the server or the connection";
+        if (!command.isInvocable()) {
+            problem = "it is about the server or the connection, or runs a script";
         } else if (command.writes() && !outer.keys().isWritable()) {
             problem = "it writes. Declare the caller with Registry.write";
         } else if (command.writes()

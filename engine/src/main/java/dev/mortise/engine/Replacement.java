@@ -1,5 +1,7 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.FunctionLibrary;
+
 import dev.mortise.api.CommandException;
 import dev.mortise.api.UnsupportedDataException;
 import dev.mortise.api.spi.ModuleData;
@@ -16,7 +18,7 @@ public final class Replacement implements LoadTarget {
     private final Engine engine;
     private final int edition;
     private final Map<Integer, Database> databases = new HashMap<>();
-    private final List<Library> libraries = new ArrayList<>();
+    private final List<FunctionLibrary> libraries = new ArrayList<>();
     private final List<ModuleData> moduleData = new ArrayList<>();
     private boolean discarded;
 
@@ -37,7 +39,7 @@ public final class Replacement implements LoadTarget {
     }
 
     @Override
-    public void add(Library library) {
+    public void add(FunctionLibrary library) {
         libraries.add(library);
     }
 
@@ -56,8 +58,7 @@ public final class Replacement implements LoadTarget {
     public void install() {
         checkWanted();
         engine.states().replaceAll(moduleData);
-        engine.functions().flush();
-        libraries.forEach(engine.functions()::put);
+        engine.functions().set(libraries);
         engine.keyChanges().beforeReplacingAll();
         Keyspace keyspace = engine.keyspace();
         keyspace.flushAll();

@@ -34,13 +34,10 @@ public final class Statistics {
         this.catalog = catalog;
     }
 
-    /** Counts a command that was let in, with its error if it failed. */
-    void countCall(Command command, @Nullable String error) {
+    /** Counts a command that was let in. */
+    void countCall(Command command, boolean failed) {
         commands++;
-        command.counters().countCall(error != null);
-        if (error != null) {
-            countError(error);
-        }
+        command.counters().countCall(failed);
     }
 
     void countError(String reply) {

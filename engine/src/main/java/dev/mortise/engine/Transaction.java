@@ -76,8 +76,7 @@ public final class Transaction {
         if (refused) {
             return;
         }
-        int last = request.size() - 1;
-        long bytes = REQUEST_OVERHEAD + 8L * last + request.offset(last) + request.length(last) - request.offset(0);
+        long bytes = REQUEST_OVERHEAD + request.span();
         if (queuedBytes + bytes > session.engine().catalog().settings().get(MAX_INPUT)) {
             throw new CommandException("ERR a transaction may hold at most 'client-query-buffer-limit' of commands");
         }

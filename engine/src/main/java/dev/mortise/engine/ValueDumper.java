@@ -1,5 +1,7 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.CommandException;
+
 import dev.mortise.api.Bytes;
 import dev.mortise.api.DataType;
 import dev.mortise.api.spi.Opaque;
@@ -18,6 +20,16 @@ public interface ValueDumper {
 
     /** Loads an intact payload, or throws {@link dev.mortise.api.MalformedDataException}. */
     TypedValue<?> restore(Bytes payload);
+
+    /** Throws Redis's error unless it {@link #isIntact}. */
+    default void checkIntact(Bytes payload) {
+        if (!isIntact(payload)) {
+            throw new CommandException("ERR DUMP payload version or checksum are wrong");
+        }
+    }
+
+    /** The payload of {@code FUNCTION DUMP}. */
+    byte[] dumpLibraries(List<Bytes> codes);
 
     /** Returns the code in an intact payload of {@code FUNCTION DUMP}, or throws as {@link #restore} does. */
     List<Bytes> restoreLibraries(Bytes payload);

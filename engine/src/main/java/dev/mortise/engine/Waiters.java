@@ -150,7 +150,7 @@ public final class Waiters {
 
     /** Runs the commands whose keys are ready, and those that they make ready in turn. */
     void serve() {
-        while (!ready.isEmpty()) {
+        while (!ready.isEmpty() && !engine.lock().isPaused()) {
             DatabaseKey key = ready.iterator().next();
             ready.remove(key);
             serve(key);
@@ -215,7 +215,10 @@ public final class Waiters {
             return;
         }
         remove(waiter);
-        engine.statistics().countCall(waiter.command, error);
+        engine.statistics().countCall(waiter.command, error != null);
+        if (error != null) {
+            engine.statistics().countError(error);
+        }
         waiter.reply.complete(LateReply.of(
                 waiter.like, waiter.session.protocol(), error == null ? waiter.whenOver : reply -> reply.error(error)));
     }

@@ -23,6 +23,10 @@ final class Watchdog {
                 .alias("lua-time-limit"));
     }
 
+    long thresholdNanos() {
+        return TimeUnit.MILLISECONDS.toNanos(thresholdMillis.get());
+    }
+
     void check() {
         Thread holder = lock.holder();
         if (holder == null || lock.holdCount() != hold) {

@@ -99,7 +99,7 @@ final class AppendLog implements ChangeLog.Durable {
         if (failure == null && !isCommitted(upTo)) {
             synchronized (writeLock) {
                 if (failure == null && !isCommitted(upTo)) {
-                    engineLock.run(this::take);
+                    engineLock.visit(this::take);
                     flush(syncsAlways());
                 }
             }
@@ -110,7 +110,7 @@ final class AppendLog implements ChangeLog.Durable {
     /** Writes what nobody is waiting for, retries after a failure, and syncs once a second or if asked. For one thread. */
     void maintain(boolean syncNow) {
         synchronized (writeLock) {
-            engineLock.run(this::take);
+            engineLock.visit(this::take);
             flush(syncsAlways());
         }
         if (syncNow
@@ -124,7 +124,7 @@ final class AppendLog implements ChangeLog.Durable {
     /** Writes and syncs everything, whatever the policy, and returns whether it could. */
     boolean commitAll() {
         synchronized (writeLock) {
-            engineLock.run(this::take);
+            engineLock.visit(this::take);
             return flush(true);
         }
     }
@@ -134,15 +134,30 @@ final class AppendLog implements ChangeLog.Durable {
      * leave a gap between the two.
      */
     Snapshot switchTo(LogFile next, Supplier<Snapshot> cut) {
-        syncBesideWriters(); // Leaves little for the sync that writers wait for.
+        Snapshot snapshot = null;
+        while (snapshot == null) {
+            engineLock.run(() -> {}); // Waits for a long script, whose thread may need the locks below meanwhile.
+            syncBesideWriters(); // Leaves little for the sync that writers wait for.
+            snapshot = trySwitch(next, cut);
+        }
+        return snapshot;
+    }
+
+    private @Nullable Snapshot trySwitch(LogFile next, Supplier<Snapshot> cut) {
         LogFile old;
         Snapshot snapshot;
         synchronized (syncLock) {
             synchronized (writeLock) {
-                snapshot = engineLock.call(() -> {
+                engineLock.lockAsVisitor();
+                try {
+                    if (engineLock.isPaused()) {
+                        return null;
+                    }
                     take();
-                    return cut.get();
-                });
+                    snapshot = cut.get();
+                } finally {
+                    engineLock.unlock();
+                }
                 if (!flush(true)) {
                     needsRewrite = true; // Only the snapshot has these commands now.
                     unwritten.clear();

@@ -6,7 +6,7 @@ import dev.mortise.api.spi.ModuleData;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.KeyLoader;
-import dev.mortise.engine.Library;
+import dev.mortise.api.FunctionLibrary;
 import dev.mortise.engine.LoadTarget;
 import dev.mortise.persistence.disk.Stage;
 import dev.mortise.rdb.RdbReader;
@@ -60,7 +60,7 @@ final class KeyFeed extends Feed implements RdbReader.Sink {
 
     @Override
     public void library(Bytes code) {
-        Library library = Library.of(code);
+        FunctionLibrary library = FunctionLibrary.of(code);
         engine.lock().run(() -> target.add(library));
     }
 

@@ -51,6 +51,11 @@ public final class RdbDumper implements ValueDumper {
     }
 
     @Override
+    public byte[] dumpLibraries(List<Bytes> codes) {
+        return ValueCodec.dumpLibraries(codes);
+    }
+
+    @Override
     public List<Bytes> restoreLibraries(Bytes payload) {
         return ValueCodec.restoreLibraries(payload);
     }

@@ -48,7 +48,22 @@ public final class ValueCodec {
         int typeByte = target.typeByte(kind);
         out.writeByte(typeByte);
         write(value, typeByte, out);
-        out.writeLittleEndian(Rdb.versionFor(typeByte, target.dialect()), VERSION_LENGTH);
+        return seal(bytes, out, Rdb.versionFor(typeByte, target.dialect()));
+    }
+
+    /** Returns the payload of {@code FUNCTION DUMP}. */
+    public static byte[] dumpLibraries(List<Bytes> codes) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        RdbOutput out = new RdbOutput(bytes, PAYLOAD_BUFFER_SIZE);
+        for (Bytes code : codes) {
+            out.writeByte(Rdb.OP_FUNCTION);
+            out.writeBytes(code);
+        }
+        return seal(bytes, out, Rdb.FIRST_VERSION_WITH_FUNCTIONS);
+    }
+
+    private static byte[] seal(ByteArrayOutputStream bytes, RdbOutput out, int version) {
+        out.writeLittleEndian(version, VERSION_LENGTH);
         out.flush();
         byte[] body = bytes.toByteArray();
         return ByteBuffer.allocate(body.length + CHECKSUM_LENGTH)

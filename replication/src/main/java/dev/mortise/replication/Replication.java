@@ -1,5 +1,7 @@
 package dev.mortise.replication;
 
+import dev.mortise.engine.Holds;
+
 import dev.mortise.api.Registry;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.StreamReplayer;
@@ -93,7 +95,7 @@ public final class Replication {
         }
         replicas.dropAll("it must learn the id of the new primary");
         // A write must not be acknowledged while a restart would bring back the data from before the last snapshot.
-        engine.holds().add(Command::writes, shared.persistence().transfers().logReplaced());
+        engine.holds().add(command -> command.writes() || Holds.mayWriteByScript(command), shared.persistence().transfers().logReplaced());
         LOG.info("This server is now a primary, from offset {}", stream.offset());
         setRole(null);
     }

@@ -43,7 +43,7 @@ final class ReplicationCommands {
                 .run(EngineCall.handler(call -> admit(call, null, 0)));
         registry.command("REPLCONF")
                 .syntax("[<option value>...]")
-                .flags(CommandFlag.ADMIN, CommandFlag.LOADING)
+                .flags(CommandFlag.ADMIN, CommandFlag.LOADING, CommandFlag.BUSY)
                 .summary("Describes a replica to its primary.")
                 .run(EngineCall.handler(this::configure));
         registry.command("WAIT")

@@ -125,6 +125,15 @@ public final class RespWriter extends ReplyBuffer {
     }
 
     @Override
+    public void bigNumber(String number) {
+        if (protocol() == 2) {
+            text(number);
+        } else {
+            line('(', number);
+        }
+    }
+
+    @Override
     public void bulk(byte[] bytes, int offset, int length) {
         count(0);
         blob('$', bytes, offset, length);

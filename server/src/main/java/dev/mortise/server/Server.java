@@ -1,5 +1,7 @@
 package dev.mortise.server;
 
+import dev.mortise.scripting.Scripting;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.Client;
@@ -65,6 +67,7 @@ public final class Server {
     private final boolean standalone;
     private final Engine engine;
     private final Persistence persistence;
+    private final Scripting scripting;
     private final Listener listener;
     private final Replication replication;
     private final Modules modules;
@@ -113,6 +116,8 @@ public final class Server {
         engine = new Engine(catalog, databases, new RdbDumper(catalog), clock);
         EngineCommands.register(engine);
         BuiltInTypes.register(registry);
+        scripting = new Scripting(registry);
+        engine.statistics().onReset(scripting::resetStatistics);
         ServerInfo.register(registry, configuration.file());
         users = new UserFiles(engine.acl(), registry);
         ConfigRewrite.register(catalog, configuration.file(), users);
@@ -215,10 +220,12 @@ public final class Server {
             return;
         }
         try {
+            engine.setHaste(save == Persistence.FinalSave.NEVER || force ? Engine.Haste.ALWAYS : Engine.Haste.IF_NOTHING_IS_LOST);
             replication.endTransfers();
             persistence.prepareToStop(save);
         } catch (CommandException e) {
             if (!force) {
+                engine.setHaste(Engine.Haste.NONE);
                 throw e;
             }
         }
@@ -245,12 +252,14 @@ public final class Server {
         if (closed.getCount() == 0) {
             return;
         }
+        engine.setHaste(Engine.Haste.ALWAYS);
         replication.close();
         listener.close();
         engine.refuseCommands();
         Threads.stop(chores);
         persistence.close();
         engine.close();
+        scripting.close();
         modules.close();
         try {
             extension.close();

@@ -1,5 +1,7 @@
 package dev.mortise.server;
 
+import dev.mortise.api.CommandFlag;
+
 import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.api.CommandFlag.NO_MULTI;
 
@@ -25,7 +27,7 @@ final class ShutdownCommand {
     static void register(Registry registry, Server server) {
         registry.command("SHUTDOWN")
                 .syntax("[NOSAVE|SAVE] [NOW] [FORCE] [ABORT]")
-                .flags(ADMIN, NO_MULTI)
+                .flags(ADMIN, NO_MULTI, CommandFlag.BUSY)
                 .summary("Puts the data on disk and stops the server.")
                 .run(EngineCall.handler(call -> shutDown(call, server)));
     }

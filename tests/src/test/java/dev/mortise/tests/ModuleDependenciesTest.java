@@ -33,12 +33,13 @@ class ModuleDependenciesTest {
             entry("resp", "api io.netty:netty-buffer"),
             entry("engine", "api structures"),
             entry("rdb", "api"),
+entry("scripting", "api party.iroiro.luajava:lua51-platform com.google.code.gson:gson org.msgpack:msgpack-core"),
             entry("aof", "resp"),
             entry("persistence", "engine rdb aof"),
             entry("replication", "persistence"),
             entry(
                     "server",
-                    "api structures types resp engine rdb aof persistence replication kryo"
+                    "api structures types resp engine rdb aof persistence replication scripting kryo"
                             + " io.netty:netty-transport io.netty:netty-handler io.prometheus:prometheus-metrics-exporter-httpserver info.picocli:picocli com.google.code.gson:gson org.slf4j:slf4j-simple"),
             entry("embedded", "server"),
             entry("kryo", "api com.esotericsoftware:kryo"),

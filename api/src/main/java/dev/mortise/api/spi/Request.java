@@ -66,6 +66,11 @@ public final class Request {
         return slices.length >> 1;
     }
 
+    /** The bytes from the start of the first word to the end of the last, with what locates them. */
+    public long span() {
+        return 8L * size() + offset(size() - 1) + length(size() - 1) - offset(0);
+    }
+
     public Bytes word(int index) {
         return Bytes.wrap(array, offset(index), length(index));
     }

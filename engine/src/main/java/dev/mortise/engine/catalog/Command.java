@@ -1,5 +1,8 @@
 package dev.mortise.engine.catalog;
 
+import java.util.Collections;
+import java.util.regex.Pattern;
+
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
@@ -18,8 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A declared command, subcommand, or container of subcommands. */
 public final class Command {
+    private static final Pattern ABOUT_THE_CONNECTION = Pattern.compile("multi|exec|discard|(un)?watch|[ps]?(un)?subscribe|auth|hello|quit|reset|role|(acl|client)\\|.*");
+
     private final String name;
     private final Documentation documentation;
+    private final boolean invocable;
+    private final boolean mayRunScripts;
     private final Set<CommandFlag> flags;
     private final boolean writes;
     private final boolean grows;
@@ -89,6 +96,9 @@ public final class Command {
         this.counters = new CommandCounters();
         this.subcommands = null;
         this.fast = flags.contains(CommandFlag.FAST);
+        this.mayRunScripts = endsTransaction || flags.contains(CommandFlag.SCRIPT);
+        this.invocable = Collections.disjoint(flags, Set.of(CommandFlag.ADMIN, CommandFlag.NO_MULTI, CommandFlag.SCRIPT))
+                && !documentation.group().equals("scripting") && !ABOUT_THE_CONNECTION.matcher(name).matches();
         this.categories = categoriesOf(documentation, flags);
         this.builtIn = documentation.module().equals(Catalog.BUILT_IN);
         if (prefetch != null && (leadingKeys == null || leadingKeys.first() != nameWords)) {
@@ -115,6 +125,8 @@ public final class Command {
         counters = plain.counters;
         builtIn = plain.builtIn;
         fast = plain.fast;
+        mayRunScripts = plain.mayRunScripts;
+        invocable = plain.invocable;
         categories = plain.categories;
         this.subcommands = subcommands;
     }
@@ -180,6 +192,15 @@ public final class Command {
     /** Whether it is {@code EXEC}, any refusal of which discards the transaction. */
     public boolean endsTransaction() {
         return endsTransaction;
+    }
+
+    /** Whether a handler or a script may invoke it. */
+    public boolean isInvocable() {
+        return invocable;
+    }
+
+    public boolean mayRunScripts() {
+        return mayRunScripts;
     }
 
     /** Whether it may need more memory. */

@@ -10,4 +10,7 @@ public interface Outlet extends Link {
 
     /** Runs a task on the link's thread, once that has served the requests at hand. */
     void execute(Runnable task);
+
+    /** Serves the other links of its thread for a moment, from inside one of this link's commands. */
+    void serveOthers();
 }

@@ -1,5 +1,7 @@
 package dev.mortise.engine.commands;
 
+import dev.mortise.api.CommandFlag;
+
 import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.api.CommandFlag.LOADING;
@@ -38,7 +40,7 @@ final class AclCommands {
         registry.group("connection")
                 .command("AUTH")
                 .syntax("[username] password")
-                .flags(FAST, LOADING)
+                .flags(FAST, LOADING, CommandFlag.BUSY)
                 .summary("Makes the connection a user's.")
                 .run(handler(call -> authenticate(call, acl)));
         registry.command("ACL WHOAMI")

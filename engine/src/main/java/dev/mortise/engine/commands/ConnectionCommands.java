@@ -1,5 +1,7 @@
 package dev.mortise.engine.commands;
 
+import dev.mortise.api.CommandFlag;
+
 import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.api.CommandFlag.LOADING;
@@ -34,16 +36,16 @@ final class ConnectionCommands {
                 .run(call -> call.reply().bulk(call.args().next()));
         registry.command("HELLO")
                 .syntax("[protover:integer [AUTH username password] [SETNAME clientname]]")
-                .flags(FAST, LOADING)
+                .flags(FAST, LOADING, CommandFlag.BUSY)
                 .summary("Chooses the protocol, and describes the server.")
                 .run(handler(ConnectionCommands::hello));
         registry.command("QUIT")
                 .syntax("[ignored...]")
-                .flags(FAST, LOADING)
+                .flags(FAST, LOADING, CommandFlag.BUSY)
                 .summary("Closes the connection.")
                 .run(handler(ConnectionCommands::quit));
         registry.command("RESET")
-                .flags(FAST, LOADING)
+                .flags(FAST, LOADING, CommandFlag.BUSY)
                 .summary("Returns the connection to its first state.")
                 .run(handler(ConnectionCommands::reset));
         registry.command("CLIENT ID")

@@ -96,14 +96,10 @@ final class DumpCommands {
         keys.put(key, value.type(), value.value(), deadline);
     }
 
-    static void checkIntact(ValueDumper dumper, Bytes payload) {
-        if (!dumper.isIntact(payload)) {
-            throw new CommandException("ERR DUMP payload version or checksum are wrong");
-        }
-    }
+    
 
     private static TypedValue<?> load(ValueDumper dumper, Bytes key, Bytes payload) {
-        checkIntact(dumper, payload);
+        dumper.checkIntact(payload);
         try {
             TypedValue<?> value = dumper.restore(payload);
             if (value.isEmpty()) {

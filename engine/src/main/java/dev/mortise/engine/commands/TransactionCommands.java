@@ -1,5 +1,7 @@
 package dev.mortise.engine.commands;
 
+import dev.mortise.api.CommandFlag;
+
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.api.CommandFlag.LOADING;
 import static dev.mortise.engine.EngineCall.handler;
@@ -16,7 +18,7 @@ final class TransactionCommands {
 
     static void register(Registry registry) {
         registry.command("MULTI")
-                .flags(FAST, LOADING)
+                .flags(FAST, LOADING, CommandFlag.BUSY)
                 .summary("Starts to queue commands.")
                 .run(handler(TransactionCommands::multi));
         registry.command("EXEC")
@@ -24,7 +26,7 @@ final class TransactionCommands {
                 .summary("Runs the queued commands as one, unless a watched key has changed.")
                 .run(handler(call -> opened(call).execute(call)));
         registry.command("DISCARD")
-                .flags(FAST, LOADING)
+                .flags(FAST, LOADING, CommandFlag.BUSY)
                 .summary("Drops the queued commands.")
                 .run(handler(TransactionCommands::discard));
         registry.command("WATCH")
@@ -33,7 +35,7 @@ final class TransactionCommands {
                 .summary("Makes the next EXEC depend on keys staying as they are.")
                 .run(handler(TransactionCommands::watch));
         registry.command("UNWATCH")
-                .flags(FAST, LOADING)
+                .flags(FAST, LOADING, CommandFlag.BUSY)
                 .summary("Forgets the watched keys.")
                 .run(handler(TransactionCommands::unwatch));
     }

@@ -1,5 +1,7 @@
 package dev.mortise.engine.keyspace;
 
+import java.util.stream.IntStream;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Condition;
@@ -8,9 +10,16 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The one lock under which commands run. */
+/**
+ * The one lock under which commands run.
+ *
+ * <p>A script that runs long {@linkplain #pause pauses} now and then, with its work half done. Only a visitor gets the lock from then
+ * until the script ends, and must not touch the data.
+ */
 public final class EngineLock {
     private static final long COURTESY_NANOS = 50_000;
+
+    private static final ThreadLocal<Boolean> VISITOR = ThreadLocal.withInitial(() -> false);
 
     private static final class VisibleLock extends ReentrantLock {
         @Nullable
@@ -23,9 +32,58 @@ public final class EngineLock {
     private long holdCount;
     private final List<Condition> awaited = new ArrayList<>();
 
+    private final Condition pauseEnded = lock.newCondition();
+    private boolean paused;
+
+    /** Makes the calling thread a visitor whenever it takes the lock. */
+    public static void markAsVisitor() {
+        VISITOR.set(true);
+    }
+
     public void lock() {
+        lockAsVisitor();
+        while (paused && lock.getHoldCount() == 1 && !VISITOR.get()) {
+            pauseEnded.awaitUninterruptibly();
+        }
+    }
+
+    public void lockAsVisitor() {
         lock.lock();
         holdCount++;
+    }
+
+    /** As {@link #run}, as a visitor. */
+    public void visit(Runnable action) {
+        lockAsVisitor();
+        try {
+            action.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Lets visitors in, while this thread does something without the lock. */
+    public void pause(Runnable meanwhile) {
+        int holds = lock.getHoldCount();
+        paused = true;
+        IntStream.range(0, holds).forEach(hold -> lock.unlock());
+        try {
+            meanwhile.run();
+            LockSupport.parkNanos(COURTESY_NANOS);
+        } finally {
+            IntStream.range(0, holds).forEach(hold -> lockAsVisitor());
+        }
+    }
+
+    public void endPause() {
+        if (paused) {
+            paused = false;
+            pauseEnded.signalAll();
+        }
+    }
+
+    public boolean isPaused() {
+        return paused;
     }
 
     /** For a thread that only watches. */

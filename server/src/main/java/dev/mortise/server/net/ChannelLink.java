@@ -17,6 +17,7 @@ final class ChannelLink implements Outlet {
     private final Channel channel;
     private final Traffic traffic;
     private final RequestParser parser;
+    private final Turn turn;
     private final Runnable closer;
     private final Runnable sendReplies;
     private long received;
@@ -24,7 +25,8 @@ final class ChannelLink implements Outlet {
 
     boolean waiting;
 
-    ChannelLink(Channel channel, Traffic traffic, RequestParser parser, Runnable closer, Runnable sendReplies) {
+    ChannelLink(Channel channel, Traffic traffic, RequestParser parser, Runnable closer, Runnable sendReplies, Turn turn) {
+        this.turn = turn;
         this.sendReplies = sendReplies;
         this.channel = channel;
         this.traffic = traffic;
@@ -116,5 +118,10 @@ final class ChannelLink implements Outlet {
             channel.writeAndFlush(copy).addListener(written -> done.complete(written.isSuccess()));
         });
         return done;
+    }
+
+    @Override
+    public void serveOthers() {
+        turn.serveOthers();
     }
 }

@@ -55,13 +55,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private boolean awaitsTurn;
     private @Nullable CompletableFuture<LateReply> awaitedReply;
     private boolean closing;
+
+    /** A script that runs long serves the other connections from inside its command. */
+    private boolean executing;
     private boolean hadStrangerLimits = true;
 
     Connection(Channel channel, Greeter.Shared shared, Turn turn) {
         this.channel = channel;
         this.shared = shared;
         this.turn = turn;
-        this.link = new ChannelLink(channel, shared.traffic(), parser, this::closeAfterKill, this::sendReplies);
+        this.link = new ChannelLink(channel, shared.traffic(), parser, this::closeAfterKill, this::sendReplies, turn);
         this.session = shared.engine().openSession(link);
         this.outbox = new Outbox(channel, link, turn);
         this.batch = new Batch(session, new Transaction(session));
@@ -169,14 +172,23 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     /** Runs all the requests that can run now. */
     void run() {
+        if (executing) {
+            return;
+        }
         try {
             // A message must not overtake a reply that is on its way to this thread.
             if (session.subscriber().hasMessages() && !closing && (awaitedReply == null || !awaitedReply.isDone())) {
                 sendMessages();
             }
             while (mayRun() && refill()) {
+                if (batch.mayRunScripts() && !turn.isFinishing()) {
+                    runLater();
+                    return;
+                }
                 RespWriter out = turn.scratch();
+                executing = true;
                 Outcome outcome = session.execute(batch, out);
+                executing = false;
                 outbox.add(out, outcome.logPosition(), outcome.writeReplies());
                 follow(outcome);
                 if (!isAuthenticated() && link.outputBytes() > MAX_STRANGER_OUTPUT) {
@@ -237,7 +249,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     /** Returns whether the batch has a request to run. */
     private boolean refill() {
-        if (batch.isDone() && (parser.buffered() > 0 || hadStrangerLimits)) {
+        if (!executing && batch.isDone() && (parser.buffered() > 0 || hadStrangerLimits)) {
             // A stranger's next request may be the one that lifts its limits.
             boolean authenticated = isAuthenticated();
             shared.limits().applyTo(parser, authenticated);

@@ -112,10 +112,9 @@ public final class Listener implements AutoCloseable {
         if (!withPlainPort && tls.port.get() == 0 && !unixSocket.isWanted()) {
             throw new StartupException("with 'port 0' there is nothing to listen on; set 'tls-port' or 'unixsocket'");
         }
-        group = new MultiThreadIoEventLoopGroup(
-                threadCount.get(), new DefaultThreadFactory("mortise-network", true), NioIoHandler.newFactory());
+        group = new EventLoops(threadCount.get());
         Map<EventExecutor, Turn> turns = new HashMap<>();
-        group.forEach(loop -> turns.put(loop, new Turn(loop, engine, durability)));
+        group.forEach(loop -> turns.put(loop, new Turn((EventLoops.Loop) loop, engine, durability)));
         Greeter.Shared shared = new Greeter.Shared(engine, limits, traffic, turns, keepAliveSeconds);
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(group)

@@ -17,16 +17,18 @@ final class Turn {
     /** Enough to overlap the cache misses, and few enough that the records are still cached when their commands run. */
     private static final int KEYS_PER_LOOKAHEAD = 64;
 
-    private final Executor eventLoop;
+    private final EventLoops.Loop eventLoop;
     private final Engine engine;
     private final Durability durability;
-    private final RespWriter scratch = new RespWriter();
+    private RespWriter scratch = new RespWriter();
+    private final ArrayDeque<Connection> prepared = new ArrayDeque<>();
+    private boolean finishing;
     private final ArrayDeque<Connection> toRun = new ArrayDeque<>();
     private final ArrayDeque<Outbox> toSend = new ArrayDeque<>();
     private final Runnable finish = this::finish;
     private boolean scheduled;
 
-    Turn(Executor eventLoop, Engine engine, Durability durability) {
+    Turn(EventLoops.Loop eventLoop, Engine engine, Durability durability) {
         this.eventLoop = eventLoop;
         this.engine = engine;
         this.durability = durability;
@@ -59,36 +61,60 @@ final class Turn {
         }
     }
 
-    private void finish() {
+    /** Whether this is the end of the turn, and not the reading of sockets. Only here can a script {@link #serveOthers}. */
+    boolean isFinishing() {
+        return finishing;
+    }
+
+    /** Takes a whole turn from inside a command. */
+    void serveOthers() {
+        RespWriter inUse = scratch;
+        scratch = new RespWriter();
         try {
-            while (!toRun.isEmpty()) {
-                runGroup();
-            }
-            while (!toSend.isEmpty()) {
-                toSend.remove().release();
-            }
+            eventLoop.runOnce();
+            runAndSend();
         } finally {
-            scheduled = false;
-            if (!toRun.isEmpty() || !toSend.isEmpty()) {
+            scratch = inUse;
+        }
+    }
+
+    private void runAndSend() {
+        while (!prepared.isEmpty() || !toRun.isEmpty()) {
+            if (prepared.isEmpty()) {
+                prepareGroup();
+            }
+            prepared.remove().run();
+        }
+        while (!toSend.isEmpty()) {
+            toSend.remove().release();
+        }
+    }
+
+    private void finish() {
+        finishing = true;
+        try {
+            runAndSend();
+        } finally {
+            finishing = scheduled = false;
+            if (!prepared.isEmpty() || !toRun.isEmpty() || !toSend.isEmpty()) {
                 schedule();
             }
         }
     }
 
-    private void runGroup() {
-        List<Connection> group = new ArrayList<>();
+    private void prepareGroup() {
         List<Batch> batches = new ArrayList<>();
         int keyCount = 0;
         while (keyCount < KEYS_PER_LOOKAHEAD && !toRun.isEmpty()) {
             Connection connection = toRun.remove();
             Batch batch = connection.prepare();
-            group.add(connection);
+            prepared.add(connection);
             batches.add(batch);
             keyCount += batch.keyCount();
         }
         if (keyCount > 1) {
             engine.lookAhead(batches);
         }
-        group.forEach(Connection::run);
+        
     }
 }
