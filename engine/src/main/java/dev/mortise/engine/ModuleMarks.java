@@ -1,5 +1,7 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.Bytes;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.spi.Request;
@@ -36,8 +38,17 @@ public final class ModuleMarks {
                 requireNonNull(catalog.module(command.documentation().module()));
         List<Object> words = new ArrayList<>(List.of("MODULE", "EXPECT", module.name(), module.version()));
         module.settings()
-                .forEach(value -> Collections.addAll(words, value.setting().name(), value.print()));
+                .forEach(value -> Collections.addAll(words, value.setting().name(), value.printInForce()));
         return Request.of(words.toArray());
+    }
+
+    /** Puts the settings of a mark in force, until the replay ends. */
+    public static void applySettings(List<Bytes> namesAndValues, LoadedModule module) {
+        for (int at = 0; at + 1 < namesAndValues.size(); at += 2) {
+            Bytes name = namesAndValues.get(at);
+            String text = namesAndValues.get(at + 1).toString();
+            module.settings().stream().filter(value -> name.is(value.setting().name())).forEach(value -> value.overrideForReplay(text));
+        }
     }
 
     public boolean isEmpty() {

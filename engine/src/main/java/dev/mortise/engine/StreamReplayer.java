@@ -1,5 +1,9 @@
 package dev.mortise.engine;
 
+import java.util.Collections;
+import java.util.stream.IntStream;
+import java.util.WeakHashMap;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
@@ -33,8 +37,11 @@ public final class StreamReplayer {
     private final Session session;
     private final Transaction transaction;
 
-    /** The versions of modules that the primary has said it has. */
-    private final Map<String, Long> versions = new HashMap<>();
+    /** By a module's name, the words of the primary's latest {@code MODULE EXPECT}, from that name on. */
+    private final Map<String, List<Bytes>> marks = new HashMap<>();
+
+    /** The modules that have the settings of their marks. */
+    private final Set<LoadedModule> marked = Collections.newSetFromMap(new WeakHashMap<>());
 
     /**
      * How far a replay came.
@@ -55,15 +62,26 @@ public final class StreamReplayer {
         return session.database();
     }
 
-    /** Goes on after a snapshot. */
-    public void restartIn(int database) {
+    /** What a replica of this one must know of the primary's modules, since it will not see the marks that have passed. */
+    public List<List<Bytes>> marks() {
+        return List.copyOf(marks.values());
+    }
 
+    /** Goes on after a snapshot. */
+    public void restartIn(int database, List<List<Bytes>> passedMarks) {
         session.select(database);
-        versions.clear();
+        finish();
+        passedMarks.forEach(this::note);
+    }
+
+    private void note(List<Bytes> mark) {
+        marks.put(mark.getFirst().toString(), mark);
+        marked.clear();
     }
 
     /** Gives modules their own settings again. */
     public void finish() {
+        marks.clear();
         engine.catalog().modules().forEach(module -> module.settings().forEach(Settings.Value::endReplay));
         engine.journal().settingsChanged();
     }
@@ -118,7 +136,7 @@ public final class StreamReplayer {
                 .orElse(null);
     }
 
-    /** Says why a command cannot run here, before anything has changed. */
+    /** Says why a command cannot run here, before any data has changed. */
     private @Nullable String findLack(@Nullable Command command, Request request) {
         if (command == null) {
             return Replayer.describe(request, Replayer.UNKNOWN);
@@ -129,9 +147,15 @@ public final class StreamReplayer {
                 && !NEVER_IN_A_FILE.contains(command.name())) {
             return Replayer.describe(request, "cannot come from a primary");
         }
-        if (command.name().equals("module|expect") && request.size() > 3) {
-            versions.put(request.word(2).toString(), Numbers.parseOr(request.word(3), -1));
-            return findLack(request.word(2).toString());
+        if (isMark(command, request)) {
+            List<Bytes> mark = markIn(request);
+            if (checkVersion(marks.get(mark.getFirst().toString())) != null) {
+                note(mark); // The rest of a transaction must not be checked against an older version.
+            }
+            return checkVersion(mark);
+        }
+        if (!command.writes() && command.name().equals("select") && request.size() > 1 && Numbers.parseOr(request.word(1), 0) >= engine.keyspace().databaseCount()) {
+            return "the primary uses database " + request.word(1) + ", which the setting 'databases' leaves out";
         }
         try {
             if (command.writes()) {
@@ -143,17 +167,35 @@ public final class StreamReplayer {
         } catch (CommandException refusal) {
             return Replayer.describe(request, "is refused: " + refusal.getMessage());
         }
-        return command.isBuiltIn() ? null : findLack(command.documentation().module());
+        return command.isBuiltIn() ? null : checkVersion(marks.get(command.documentation().module()));
     }
 
-    private @Nullable String findLack(String moduleName) {
-        LoadedModule module = engine.catalog().module(moduleName);
-        Long version = versions.get(moduleName);
-        return version == null || (module != null && module.version() == version)
-                ? null
-                : "the primary has version " + version + " of the module "
-                        + Bytes.of(moduleName).quoted() + ", and "
-                        + (module == null ? "no such module" : "version " + module.version()) + " is loaded here";
+    private static boolean isMark(Command command, Request request) {
+        return command.nameWords() == 2 && command.name().equals("module|expect") && request.size() > 3;
+    }
+
+    private static List<Bytes> markIn(Request request) {
+        return IntStream.range(2, request.size()).mapToObj(i -> request.word(i).copy()).toList();
+    }
+
+    private @Nullable String checkVersion(@Nullable List<Bytes> mark) {
+        if (mark == null) {
+            return null;
+        }
+        LoadedModule module = engine.catalog().module(mark.getFirst().toString());
+        long version = Numbers.parseOr(mark.get(1), -1);
+        return module != null && module.version() == version ? null
+                : "the primary has version " + version + " of the module " + mark.getFirst().quoted() + ", and "
+                    + (module == null ? "no such module" : "version " + module.version()) + " is loaded here";
+    }
+
+    private void applyMark(String moduleName) {
+        List<Bytes> mark = marks.get(moduleName);
+        LoadedModule module = requireNonNull(engine.catalog().module(moduleName));
+        if (mark != null && marked.add(module)) {
+            ModuleMarks.applySettings(mark.subList(2, mark.size()), module);
+            engine.journal().settingsChanged(); // The log here must have them too.
+        }
     }
 
     private @Nullable String runTransaction(Batch batch, EngineCall call, List<Request> queued) {
@@ -179,6 +221,12 @@ public final class StreamReplayer {
                 && (WITHOUT_EFFECT.contains(command.name()) || command.name().equals("multi"))) {
             batch.skipNext();
             return null;
+        }
+        if (isMark(command, request)) {
+            note(markIn(request));
+        }
+        if (!command.isBuiltIn()) {
+            applyMark(command.documentation().module());
         }
         batch.runNext(call);
         String error = replies.takeFailure();

@@ -1,5 +1,8 @@
 package dev.mortise.persistence;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.spi.ModuleData;
@@ -21,7 +24,7 @@ final class KeyFeed extends Feed implements RdbReader.Sink {
     private final Engine engine;
     private final LoadTarget target;
     private final KeyLoader loader;
-    private int streamDatabase;
+    private final Map<String, String> auxFields = new HashMap<>();
 
     KeyFeed(Engine engine, LoadTarget target, boolean keepsExpired, LongConsumer progress) {
         super(progress);
@@ -40,16 +43,13 @@ final class KeyFeed extends Feed implements RdbReader.Sink {
         return loader.expiredCount();
     }
 
-    /** Of a primary's snapshot: the database in which the commands after it start. */
-    int streamDatabase() {
-        return streamDatabase;
+    Map<String, String> auxFields() {
+        return auxFields;
     }
 
     @Override
     public void aux(Bytes name, Bytes value) {
-        if (name.is(Transfers.STREAM_DATABASE)) {
-            streamDatabase = Math.clamp(Numbers.parseOr(value, 0), 0, Integer.MAX_VALUE);
-        }
+        auxFields.put(name.toString(), value.toString());
     }
 
     @Override

@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends all the data to replicas, and takes it from a primary, by the same snapshots that files use. */
 public final class Transfers {
-    /** The AUX field with the database in which the commands after a snapshot start. */
-    static final String STREAM_DATABASE = "repl-stream-db";
+    
 
     private final Engine engine;
     private final Jobs jobs;
@@ -31,14 +30,15 @@ public final class Transfers {
 
     /** Some replicas that get one snapshot. */
     public interface Receivers {
-        /** Runs under the engine's lock at the cut, and returns the database in which the commands after it start. */
-        int begin();
+        /** Runs under the engine's lock at the cut, and returns AUX fields for the snapshot. */
+        Map<String, String> begin();
 
         /** Null for the one that files are written in. */
         @Nullable
         RdbDialect dialect();
 
-        void take(DurableFiles.Content snapshot) throws IOException;
+        /** {@code fitsDialect} is false if the data has what only Redis can hold, and is written for that. */
+        void take(DurableFiles.Content snapshot, boolean fitsDialect) throws IOException;
     }
 
     Transfers(Engine engine, Jobs jobs, Supplier<@Nullable Storage> storage, PersistenceSettings settings) {
@@ -51,14 +51,15 @@ public final class Transfers {
     /** Sends a snapshot as soon as no other runs. Call it under the engine's lock. */
     public CompletableFuture<?> send(Receivers receivers) {
         return jobs.transfer(progress -> {
-            Map.Entry<Integer, Snapshot> cut =
+            Map.Entry<Map<String, String>, Snapshot> cut =
                     engine.lock().call(() -> Map.entry(receivers.begin(), engine.beginSnapshot()));
             try (Snapshot snapshot = cut.getValue()) {
                 SnapshotWriter writer = new SnapshotWriter(snapshot, engine, progress);
-                writer.addAuxField(STREAM_DATABASE, cut.getKey());
+                cut.getKey().forEach(writer::addAuxField);
                 RdbDialect dialect = requireNonNullElse(
                         receivers.dialect(), engine.catalog().settings().get(RdbDumper.DIALECT));
-                receivers.take(out -> writer.writeRdb(out, RdbTarget.preferring(dialect, snapshot.kinds())));
+                RdbTarget target = RdbTarget.preferring(dialect, snapshot.kinds());
+                receivers.take(out -> writer.writeRdb(out, target), target.dialect() == dialect);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -66,15 +67,15 @@ public final class Transfers {
     }
 
     /**
-     * Reads a primary's snapshot, and returns the database in which the commands after it start.
+     * Reads a primary's snapshot, and returns its AUX fields.
      *
      * @param size negative if only the end of the stream tells
      * @throws MalformedDataException with the offset, the key and the cause
      */
-    public int load(InputStream in, long size, Replacement target) throws IOException {
+    public Map<String, String> load(InputStream in, long size, Replacement target) throws IOException {
         try (KeyFeed feed = new KeyFeed(engine, target, true, offset -> {})) {
             feed.read(in, size < 0 ? RdbReader.UNKNOWN_SIZE : size);
-            return feed.streamDatabase();
+            return feed.auxFields();
         }
     }
 

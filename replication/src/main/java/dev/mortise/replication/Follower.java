@@ -38,6 +38,9 @@ final class Follower {
     private static final long FIRST_PAUSE_MILLIS = 25;
     private static final long LONGEST_PAUSE_MILLIS = 2000;
 
+    /** A snapshot costs the primary much, and one that is refused for its contents will be again. */
+    private static final long PAUSE_AFTER_REFUSAL_MILLIS = 30_000;
+
     /** Under the names of {@code ROLE}. */
     enum State {
         CONNECT,
@@ -78,10 +81,13 @@ final class Follower {
     /** Whether the next command is one that could not be applied. The link counts as down until it has been. */
     private boolean stuck;
 
+    private boolean diverged;
+
     // Only its own thread uses these.
     private long pauseMillis = FIRST_PAUSE_MILLIS;
     private Applied unsynced = Applied.NOTHING;
     private long syncedOffset = -1;
+    private int refusals;
 
     Follower(Address primary, Shared shared) {
         this.primary = primary;
@@ -98,6 +104,7 @@ final class Follower {
     /** From here on it changes nothing. */
     void stop() {
         stopped.countDown();
+        checkForStrayWrites();
         hangUp();
     }
 
@@ -114,6 +121,11 @@ final class Follower {
 
     State state() {
         return state;
+    }
+
+    /** Whether its data is known to differ from what the primary's ever was. */
+    boolean hasDiverged() {
+        return diverged;
     }
 
     /** Why the link is down, if that is known. */
@@ -143,8 +155,8 @@ final class Follower {
                     attempt();
                 } catch (IOException | RuntimeException | OutOfMemoryError e) {
                     engine.lock().run(() -> fail(e));
+                    pauseMillis = e instanceof UnsupportedDataException && refusals++ > 0 ? PAUSE_AFTER_REFUSAL_MILLIS : Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
                 }
-                pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
             } while (!stopped.await(pauseMillis, TimeUnit.MILLISECONDS));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -226,13 +238,17 @@ final class Follower {
     private Optional<Handshake.Full> beginAttempt(PrimaryLink opened) {
         link = opened;
         setState(State.CONNECTING);
+        checkForStrayWrites();
+        return stream.isKept()
+                ? Optional.of(new Handshake.Full(stream.history.id(), stream.offset()))
+                : Optional.empty();
+    }
+
+    private void checkForStrayWrites() {
         if (changeCount >= 0 && changeCount != engine.journal().changeCount()) {
             abandonHistory();
         }
         changeCount = -1;
-        return stream.isKept()
-                ? Optional.of(new Handshake.Full(stream.history.id(), stream.offset()))
-                : Optional.empty();
     }
 
     private void abandonHistory() {
@@ -265,30 +281,31 @@ final class Follower {
                 ? new MarkedInput(from.in, header.substring("$EOF:".length()).getBytes(ISO_8859_1))
                 : new SizedInput(from.in, size);
         Transfers transfers = shared.persistence.transfers();
-        int database = transfers.load(in, size, replacement);
+        StreamStart start = StreamStart.of(transfers.load(in, size, replacement));
         in.transferTo(OutputStream.nullOutputStream());
         CompletableFuture<?> installed = step(() -> {
             shared.replicas.dropAll("this server has taken all its data anew");
-            return transfers.replaceData(() -> install(replacement, full, database));
+            return transfers.replaceData(() -> install(replacement, full, start));
         });
         while (!installed.isDone()) {
             from.beatIfDue();
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
         }
         installed.join();
+        refusals = 0;
         syncedOffset = -1;
         unsynced = Applied.NOTHING;
     }
 
-    private void install(Replacement replacement, Handshake.Full full, int database) {
-        if (database >= engine.keyspace().databaseCount()) {
+    private void install(Replacement replacement, Handshake.Full full, StreamStart start) {
+        if (start.database() >= engine.keyspace().databaseCount()) {
             throw new UnsupportedDataException(
-                    "the changes go on in database " + database + ", which the setting 'databases' leaves out");
+                    "the changes go on in database " + start.database() + ", which the setting 'databases' leaves out");
         }
         replacement.install();
-        shared.replayer.restartIn(database);
+        shared.replayer.restartIn(start.database(), start.marks());
         stream.restart(full.id(), full.offset());
-        stuck = false;
+        stuck = diverged = false;
         LOG.info("Loaded {} keys from the primary {}", engine.keyspace().keyCount(), primary);
         setState(State.CONNECTED);
     }
@@ -330,6 +347,7 @@ final class Follower {
         stream.endUnit();
         stuck = result.problem() != null;
         if (result.diverged()) {
+            diverged = true;
             abandonHistory();
         } else if (!stuck && state != State.CONNECTED) {
             setState(State.CONNECTED);

@@ -53,11 +53,11 @@ final class FullSync implements Transfers.Receivers {
     }
 
     @Override
-    public int begin() {
+    public Map<String, String> begin() {
         gather();
         members.keySet().removeIf(replica -> replica.session.isClosed());
         checkAnyLeft();
-        int database = replicas.cut();
+        StreamStart start = replicas.cut();
         for (Replica replica : members.keySet()) {
             replica.state = Replica.State.TRANSFERRING;
             replica.position = replica.wishes.wantsOnlySnapshot() ? Long.MAX_VALUE : replicas.stream.offset();
@@ -65,7 +65,7 @@ final class FullSync implements Transfers.Receivers {
                 replica.say("+FULLRESYNC " + replicas.stream.history.id() + " " + replicas.stream.offset() + "\r\n");
             }
         }
-        return database;
+        return start.fields();
     }
 
     @Override
@@ -74,10 +74,13 @@ final class FullSync implements Transfers.Receivers {
     }
 
     @Override
-    public void take(DurableFiles.Content snapshot) throws IOException {
+    public void take(DurableFiles.Content snapshot, boolean fitsDialect) throws IOException {
+        if (!fitsDialect) {
+            LOG.warn("The data has what Valkey cannot hold, so the replica {} will refuse it. 'mortise convert' on a dump names the keys", form.address());
+        }
         if (form.takesMark()) {
             String mark = History.randomId();
-            send(Bytes.of("$EOF:" + mark + "\r\n"));
+            sendHeader("EOF:" + mark);
             snapshot.writeTo(new ToMembers());
             // A report may follow the mark at once.
             engine.lock().run(() -> members.keySet().forEach(replica -> setState(replica, Replica.State.LOADING)));
@@ -96,9 +99,14 @@ final class FullSync implements Transfers.Receivers {
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE)) {
             snapshot.writeTo(Channels.newOutputStream(file));
-            send(Bytes.of("$" + file.size() + "\r\n"));
+            sendHeader(Long.toString(file.size()));
             Channels.newInputStream(file.position(0)).transferTo(new ToMembers());
         }
+    }
+
+    private void sendHeader(String header) {
+        engine.lock().run(() -> members.keySet().forEach(replica -> replica.awaitsHeader = false));
+        send(Bytes.of("$" + header + "\r\n"));
     }
 
     private void send(Bytes bytes) {

@@ -51,7 +51,7 @@ final class Handshake {
         if (!settings.announcedHost.get().isEmpty()) {
             link.call("REPLCONF", "ip-address", settings.announcedHost.get());
         }
-        link.call("REPLCONF", "capa", "eof", "capa", "psync2");
+        link.call("REPLCONF", "capa", "eof", "capa", "psync2", "capa", Wishes.MORTISE);
         link.call("REPLCONF", "version", VALKEY_VERSION);
     }
 

@@ -33,6 +33,9 @@ final class Replica {
 
     State state = State.WAITING;
     boolean awaitsOwnTransfer = true;
+
+    /** Until its snapshot starts, blank lines show it that the primary lives. */
+    boolean awaitsHeader = true;
     long acknowledged = -1;
     long synced = -1;
 

@@ -1,5 +1,7 @@
 package dev.mortise.replication;
 
+import java.util.function.Supplier;
+
 import dev.mortise.api.Bytes;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.Session;
@@ -30,17 +32,17 @@ final class Replicas {
     private final Engine engine;
     private final Transfers transfers;
     private final ReplicationSettings settings;
-    private final IntSupplier streamDatabase;
+    private final Supplier<StreamStart> streamStart;
     private final List<Replica> replicas = new ArrayList<>();
     private long secondsAlone;
     private long secondsSincePing;
 
-    /** {@code streamDatabase} gives the database in which the changes after a snapshot start. */
-    Replicas(Engine engine, Transfers transfers, ReplicationSettings settings, IntSupplier streamDatabase) {
+    
+    Replicas(Engine engine, Transfers transfers, ReplicationSettings settings, Supplier<StreamStart> streamStart) {
         this.engine = engine;
         this.transfers = transfers;
         this.settings = settings;
-        this.streamDatabase = streamDatabase;
+        this.streamStart = streamStart;
     }
 
     List<Replica> all() {
@@ -82,7 +84,7 @@ final class Replicas {
             replica.say("+CONTINUE" + (replica.wishes.takesNewId() ? " " + stream.history.id() : "") + "\r\n");
             replica.position = offset;
             replica.state = Replica.State.ONLINE;
-            replica.awaitsOwnTransfer = false;
+            replica.awaitsOwnTransfer = replica.awaitsHeader = false;
             replica.wake();
         } else {
             fullSyncs++;
@@ -133,13 +135,13 @@ final class Replicas {
         }
     }
 
-    /** Call it at the cut of a snapshot for replicas. Returns the database in which the changes after it start. */
-    int cut() {
+    /** Call it at the cut of a snapshot for replicas. */
+    StreamStart cut() {
         if (!stream.isKept()) {
             stream.restart(History.randomId(), stream.offset());
             engine.journal().replicateTo(stream);
         }
-        return streamDatabase.getAsInt();
+        return streamStart.get();
     }
 
     void drop(Replica replica, String reason) {
@@ -164,7 +166,7 @@ final class Replicas {
     void supervise() {
         List<Replica> present = all();
         for (Replica replica : present) {
-            if (replica.state == Replica.State.WAITING) {
+            if (replica.awaitsHeader) {
                 replica.say("\n");
             } else if (replica.state != Replica.State.TRANSFERRING
                     && replica.reports
@@ -175,6 +177,7 @@ final class Replicas {
         startTransfers();
         trimBacklog();
         if (engine.isReplica() || !stream.isKept()) {
+            secondsAlone = 0;
             return;
         }
         secondsAlone = present.isEmpty() ? secondsAlone + 1 : 0;

@@ -1,5 +1,8 @@
 package dev.mortise.replication;
 
+import dev.mortise.api.CommandException;
+import java.util.List;
+
 import dev.mortise.engine.Holds;
 
 import dev.mortise.api.Registry;
@@ -24,6 +27,7 @@ public final class Replication {
     private final Engine engine;
     private final Follower.Shared shared;
     private @Nullable Follower follower;
+    private boolean stopping;
     private boolean closed;
 
     /** Registers the settings, the commands and the lines of {@code INFO}. */
@@ -31,7 +35,7 @@ public final class Replication {
         this.engine = engine;
         Registry registry = engine.catalog().builtIns();
         settings = new ReplicationSettings(registry, this::updateGuards);
-        replicas = new Replicas(engine, persistence.transfers(), settings, this::streamDatabase);
+        replicas = new Replicas(engine, persistence.transfers(), settings, this::streamStart);
         confirmations = new Confirmations(replicas);
         shared = new Follower.Shared(
                 engine, persistence, settings, replicas, new StreamReplayer(engine), network, this::updateGuards);
@@ -59,16 +63,14 @@ public final class Replication {
         return follower;
     }
 
-    private int streamDatabase() {
-        return follower == null
-                ? replicas.stream.forgetDatabase()
-                : shared.replayer().database();
+    private StreamStart streamStart() {
+        return follower == null ? new StreamStart(replicas.stream.forgetDatabase(), List.of()) : new StreamStart(shared.replayer().database(), shared.replayer().marks());
     }
 
     void follow(Address primary) {
         if (follower == null) {
             engine.journal().replicateTo(null);
-            shared.replayer().restartIn(replicas.stream.forgetDatabase());
+            shared.replayer().restartIn(replicas.stream.forgetDatabase(), List.of());
             engine.waiters()
                     .unblockAll(
                             "UNBLOCKED force unblock from blocking operation, instance state changed (master -> replica?)");
@@ -133,13 +135,14 @@ public final class Replication {
         });
     }
 
-    /** A replica that is still taking its snapshot would hold a stop up. */
-    public void endTransfers() {
-        engine.lock()
-                .run(() -> replicas.all().stream()
-                        .filter(replica ->
-                                replica.state == Replica.State.WAITING || replica.state == Replica.State.TRANSFERRING)
-                        .forEach(replica -> replicas.drop(replica, "this server is stopping")));
+    /** A replica that is taking its snapshot would hold a stop up. A stop that fails lets them in again. */
+    public void setStopping(boolean isStopping) {
+        engine.lock().run(() -> {
+            stopping = isStopping;
+            replicas.all().stream()
+                    .filter(replica -> isStopping && (replica.state == Replica.State.WAITING || replica.state == Replica.State.TRANSFERRING))
+                    .forEach(replica -> replicas.drop(replica, "this server is stopping"));
+        });
     }
 
     /** Gives the replicas {@code shutdown-timeout} to take the last writes. */
@@ -170,7 +173,9 @@ public final class Replication {
         });
     }
 
-    boolean isClosed() {
-        return closed;
+    void checkNotStopping() {
+        if (stopping || closed) {
+            throw new CommandException("ERR Mortise is shutting down");
+        }
     }
 }

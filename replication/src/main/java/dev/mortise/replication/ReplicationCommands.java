@@ -61,11 +61,9 @@ final class ReplicationCommands {
         } catch (IllegalArgumentException e) {
             throw new CommandException("ERR " + e.getMessage());
         }
-        if (call.session().type() == ClientType.REPLICA || replication.isClosed()) {
-            throw new CommandException(
-                    replication.isClosed()
-                            ? "ERR Mortise is shutting down"
-                            : "ERR Command is not valid when client is a replica.");
+        replication.checkNotStopping();
+        if (call.session().type() == ClientType.REPLICA) {
+            throw new CommandException("ERR Command is not valid when client is a replica.");
         }
         Follower present = replication.follower();
         if (wanted == null) {
@@ -80,7 +78,8 @@ final class ReplicationCommands {
     }
 
     private void admit(EngineCall call, @Nullable Bytes id, long offset) {
-        if (!(call.session().profile().link instanceof Outlet outlet) || replication.isClosed()) {
+        replication.checkNotStopping();
+        if (!(call.session().profile().link instanceof Outlet outlet)) {
             throw new CommandException("ERR '" + call.args().command() + "' needs a connection");
         }
         Follower follower = replication.follower();

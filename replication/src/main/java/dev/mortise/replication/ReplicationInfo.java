@@ -115,7 +115,7 @@ final class ReplicationInfo {
             info.add("master_link_down_since_seconds", follower.downSeconds());
             info.add("master_link_problem", requireNonNullElse(follower.problem(), ""));
         }
-        info.add("slave_priority", replication.settings.priority.get());
+        info.add("slave_priority", follower.hasDiverged() ? 0 : replication.settings.priority.get());
         info.add("slave_read_only", true);
         info.add("replica_announced", true);
     }

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param wantsOnlySnapshot as {@code redis-cli --rdb} does
  */
 record Wishes(Address address, boolean takesMark, boolean takesNewId, boolean wantsOnlySnapshot, boolean readsValkey) {
+    /** The capability of a replica that reads every dialect, whatever version it claims. */
+    static final String MORTISE = "mortise";
+
     private static final String PREFIX = "replica ";
     private static final Pattern VALKEY_9_OR_LATER = Pattern.compile("(9|\\d{2,3})\\..*");
 
@@ -29,7 +32,7 @@ record Wishes(Address address, boolean takesMark, boolean takesNewId, boolean wa
         try {
             switch (name) {
                 case "capa" ->
-                    Stream.of("eof", "psync2").filter(value::is).forEach(known -> attributes.put(PREFIX + known, ""));
+                    Stream.of("eof", "psync2", MORTISE).filter(value::is).forEach(known -> attributes.put(PREFIX + known, ""));
                 case "listening-port" ->
                     attributes.put(
                             PREFIX + name,
@@ -58,7 +61,7 @@ record Wishes(Address address, boolean takesMark, boolean takesNewId, boolean wa
                 said.containsKey(PREFIX + "eof"),
                 said.containsKey(PREFIX + "psync2"),
                 said.getOrDefault(PREFIX + "rdb-only", "0").equals("1"),
-                VALKEY_9_OR_LATER
+                !said.containsKey(PREFIX + MORTISE) && VALKEY_9_OR_LATER
                         .matcher(said.getOrDefault(PREFIX + "version", ""))
                         .matches());
     }

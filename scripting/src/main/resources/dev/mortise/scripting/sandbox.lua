@@ -9,6 +9,7 @@ local insert, concat, byte, gsub = table.insert, table.concat, string.byte, stri
 
 local READONLY = "Attempt to modify a readonly table"
 local BYTECODE = 27
+local MAX_INDEX = 2 ^ 30
 -- Matching recurses in C for each of these characters, on a stack that cannot overflow safely.
 local RECURSING, MAX_RECURSING = "[?*+%-()]", 1000
 
@@ -49,18 +50,11 @@ local function pick(from, names)
   return picked
 end
 
-local function unlessFrozen(change)
-  return function(target, ...)
-    if contents[target] then
-      error(READONLY, 0)
-    end
-    return change(target, ...)
-  end
-end
+
 
 local function checkPattern(pattern)
   if type(pattern) == "string" and #pattern > MAX_RECURSING and select(2, gsub(pattern, RECURSING, "")) > MAX_RECURSING then
-    error("pattern too complex", 0)
+    error("pattern too complex")
   end
 end
 
@@ -82,17 +76,39 @@ function string.gsub(text, pattern, replacement, limit)
   return nested(gsub, text, pattern, replacement, limit)
 end
 
-table.insert = unlessFrozen(insert)
+-- These three write past a metatable. An error names a function by its variable, so each has its own wrapper.
+function table.insert(target, ...)
+  insert(contents[target] and error(READONLY, 0) or target, ...)
+end
+
+local function checkedRawset(target, ...)
+  return rawset(contents[target] and error(READONLY, 0) or target, ...)
+end
+
+local function checkedSetmetatable(target, ...)
+  return setmetatable(contents[target] and error(READONLY, 0) or target, ...)
+end
 copy(added.math, math)
 
-local globals = pick(_G, "_VERSION assert error gcinfo getmetatable ipairs next rawequal select tonumber tostring type unpack")
-globals.rawset = unlessFrozen(rawset)
-globals.setmetatable = unlessFrozen(setmetatable)
+local globals = pick(_G, "_VERSION assert error gcinfo getmetatable ipairs next rawequal select tonumber tostring type")
+globals.rawset = checkedRawset
+globals.setmetatable = checkedSetmetatable
 globals.pcall = added.pcall
 
 function globals.pairs(target)
   local real = contents[target]
   return pairs(real and copy(real, {}) or target)
+end
+
+-- Lua's own test of the count overflows.
+function globals.unpack(list, first, last)
+  if first or last then
+    first, last = (first or 1) + 0, (last or #list) + 0
+    if not (first > -MAX_INDEX and first < MAX_INDEX and last > -MAX_INDEX and last < MAX_INDEX) then
+      error("too many results to unpack")
+    end
+  end
+  return unpack(list, first, last)
 end
 
 function globals.rawget(target, key)

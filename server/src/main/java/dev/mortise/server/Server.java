@@ -221,11 +221,12 @@ public final class Server {
         }
         try {
             engine.setHaste(save == Persistence.FinalSave.NEVER || force ? Engine.Haste.ALWAYS : Engine.Haste.IF_NOTHING_IS_LOST);
-            replication.endTransfers();
+            replication.setStopping(true);
             persistence.prepareToStop(save);
         } catch (CommandException e) {
             if (!force) {
                 engine.setHaste(Engine.Haste.NONE);
+                replication.setStopping(false);
                 throw e;
             }
         }

@@ -46,7 +46,7 @@ record Suite(
                         new StringSuites(scale).all(),
                         new SortedSetSuites(scale).all(),
                         new CollectionSuites(scale).all(),
-                        List.of(ModuleSuites.suite(scale)),
+                        List.of(ModuleSuites.suite(scale), ScriptSuite.suite(scale)),
                         MemorySuites.all(scale))
                 .flatMap(List::stream)
                 .toList();

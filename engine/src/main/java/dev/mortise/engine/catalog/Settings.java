@@ -50,11 +50,20 @@ public final class Settings implements SettingValues {
             return current;
         }
 
+        /** What the operator has chosen, whatever a replay has put in force. */
+        public T chosen() {
+            return configured == null ? current : configured;
+        }
+
         public boolean isDefault() {
-            return current.equals(setting.defaultValue());
+            return chosen().equals(setting.defaultValue());
         }
 
         public String print() {
+            return setting.printer().apply(chosen());
+        }
+
+        public String printInForce() {
             return setting.printer().apply(current);
         }
 
@@ -70,12 +79,12 @@ public final class Settings implements SettingValues {
 
         /** Gives it the value that it had when the commands that follow were logged, until {@link #endReplay}. */
         public void overrideForReplay(String text) {
-            configured = configured == null ? current : configured;
+            configured = chosen();
             current = setting.parser().apply(text);
         }
 
         public void endReplay() {
-            current = configured == null ? current : configured;
+            current = chosen();
             configured = null;
         }
 
@@ -85,7 +94,11 @@ public final class Settings implements SettingValues {
         }
 
         private void set(T value) {
-            current = value;
+            if (configured == null) {
+                current = value;
+            } else {
+                configured = value;
+            }
             listener.run();
         }
     }

@@ -1,5 +1,7 @@
 package dev.mortise.engine.commands;
 
+import dev.mortise.engine.ModuleMarks;
+
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
@@ -65,15 +67,9 @@ final class ModuleCommands {
                             + " is loaded. Start once with version " + version
                             + " and stop cleanly, or replace it while the server runs");
         }
-        while (call.args().hasNext()) {
-            Bytes setting = call.args().next();
-            String text = call.args().nextString();
-            module.settings().stream()
-                    .filter(value -> setting.is(value.setting().name()))
-                    .forEach(value -> value.overrideForReplay(text));
-        }
+        ModuleMarks.applySettings(call.args().next(call.args().remaining()), module);
         call.engine().journal().noteModuleCommand();
-        call.engine().journal().settingsChanged(); // A replica's own log must have them too.
+        
         call.reply().ok();
     }
 

@@ -85,7 +85,7 @@ public final class ConfigRewrite {
         if (setting.name().equals("client-output-buffer-limit")
                 ? value.isDefault()
                         && present.stream().noneMatch(line -> line.name().equals(setting.name()))
-                : value.get().equals(new Configuration(present).valueOf(setting))) {
+                : value.chosen().equals(new Configuration(present).valueOf(setting))) {
             return;
         }
         String text = setting.name().equals("replicaof") && value.isDefault() ? "no one" : value.print();

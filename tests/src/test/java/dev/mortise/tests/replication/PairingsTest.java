@@ -30,13 +30,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 class PairingsTest {
     private static final int HALF = RandomWrites.SCRIPT_COUNT / 4;
 
-    /** What only one of the peers has, or what Redis logs in a form that it would refuse itself. */
+    /** What a peer lacks, and Mortise cannot send in another form. */
     private static final Map<Peer, Set<String>> NOT_FOR = Map.of(
-            Peer.REDIS, Set.of("DELIFEQ"),
+            Peer.REDIS, Set.of(),
             Peer.VALKEY,
                     Set.of(
-                            "DELEX",
-                            "INCREX",
+                            
                             "XDELEX",
                             "XACKDEL",
                             "XNACK",
@@ -47,9 +46,7 @@ class PairingsTest {
                             "KEEPREF",
                             "DELREF",
                             "ACKED",
-                            "IFNE",
-                            "IFDEQ",
-                            "IFDNE",
+                            
                             "DIFF",
                             "DIFF1",
                             "ANDOR",
