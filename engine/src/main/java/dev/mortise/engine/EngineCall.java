@@ -166,7 +166,7 @@ public final class EngineCall implements Call {
 
     /** As {@link #run}, for a command outside a batch. */
     boolean runAlone(Command command, Request request) {
-        meter.begin(command);
+        meter.beginAlone(command);
         boolean logged = run(command, request);
         meter.end();
         meter.stop();

@@ -29,12 +29,16 @@ public final class Lua extends LuaStack implements AutoCloseable {
     private static final int FIRST_UPVALUE = -10_003;
     private static final int ALL_RESULTS = -1;
     private static final int OUT_OF_MEMORY = 4;
-    private static final int FULL_COLLECTION = 2;
+    
     private static final int ON_RETURN = 2;
     private static final int ON_COUNT = 8;
     private static final int INSTRUCTIONS_PER_CHECK = 5000;
     private static final int MAX_LEVELS_SEARCHED = 50;
+    private static final int MAX_UNCOUNTED_SOURCE = 128 * 1024;
     private static final long MAX_IDLE_GROWTH = 16 << 20;
+
+    /** Deep in a recursion, calling a finalizer could overflow Lua's stack inside a call from Java. */
+    private static final int MAX_DEPTH_WITH_FINALIZER = 100;
 
     /** Each level takes up to 12 KB of the thread's stack, which C cannot overflow safely. */
     private static final int MAX_NESTING = 32;
@@ -50,6 +54,7 @@ public final class Lua extends LuaStack implements AutoCloseable {
     private record Named(String name, Function function) {}
 
     private final List<Named> functions = new ArrayList<>();
+    private final long debugRecord = arena.allocate(256, Long.BYTES).address();
     private final long mainThread;
     private final long dispatcher;
     private final long countHook;
@@ -63,7 +68,7 @@ public final class Lua extends LuaStack implements AutoCloseable {
         super(memoryLimit);
         dispatcher = NativeLua.callback(MethodHandles.lookup(), this, "dispatch", "(J)I", arena);
         countHook = NativeLua.callback(MethodHandles.lookup(), this, "onCount", "(JJ)V", arena);
-        state = mainThread = LuaApi.newState(heap.allocator(arena), 0);
+        mainThread = state;
         for (String library : List.of("base", "table", "string", "math", "os")) {
             LuaApi.pushClosure(state, NativeLua.address("luaopen_" + library), 0);
             LuaApi.pcall(state, 0, 0, 0);
@@ -73,7 +78,8 @@ public final class Lua extends LuaStack implements AutoCloseable {
             return 1;
         });
         errorHandler = keep();
-        armHook();
+        push("finalizer", heap::afterCollection);
+        heap.startWatching();
     }
 
     public long usedBytes() {
@@ -104,6 +110,9 @@ public final class Lua extends LuaStack implements AutoCloseable {
             MemorySegment text = temporary.allocate(source.length() + 1L).fill((byte) ' ');
             MemorySegment.copy(source.array(), source.offset(), text, JAVA_BYTE, 1, source.length());
             long name = temporary.allocateFrom("@" + chunkName).address();
+            if (source.length() > MAX_UNCOUNTED_SOURCE) {
+                heap.startCounting();
+            }
             heap.mayRefuse = true;
             int status = LuaApi.loadBuffer(state, text.address(), text.byteSize(), name);
             heap.mayRefuse = false;
@@ -120,7 +129,8 @@ public final class Lua extends LuaStack implements AutoCloseable {
      */
     public boolean call(int arguments, int results, BooleanSupplier check) {
         int function = top() - arguments;
-        long usedBefore = heap.used();
+        long usedBefore = heap.isCounting() ? heap.used() : -1;
+        armHook();
         mayGoOn = check;
         interrupted = false;
         errorPosition = "";
@@ -130,8 +140,8 @@ public final class Lua extends LuaStack implements AutoCloseable {
         if (status != 0) {
             armHook();
         }
-        if (status == OUT_OF_MEMORY || heap.used() - usedBefore > MAX_IDLE_GROWTH || heap.isOverLimit()) {
-            LuaApi.gc(state, FULL_COLLECTION, 0);
+        if (heap.isCounting() && (usedBefore < 0 || status == OUT_OF_MEMORY || heap.isOverLimit() || Math.abs(heap.used() - usedBefore) > MAX_IDLE_GROWTH || heap.isSmall())) {
+            heap.collectAndRelax();
         }
         return status == 0 && !interrupted;
     }
@@ -175,7 +185,7 @@ public final class Lua extends LuaStack implements AutoCloseable {
             throw new LuaError("interrupted");
         }
         if (status == OUT_OF_MEMORY) {
-            LuaApi.gc(state, FULL_COLLECTION, 0);
+            heap.collect();
         }
         return status == 0;
     }
@@ -193,7 +203,9 @@ public final class Lua extends LuaStack implements AutoCloseable {
         long outer = state;
         boolean mayRefuse = heap.mayRefuse;
         state = thread;
+        heap.mayRefuse = false;
         try {
+            heap.startCounting();
             check();
         } catch (Throwable e) {
             LoggerFactory.getLogger(Lua.class).error("A script is ended, as its supervision failed", e);
@@ -220,13 +232,17 @@ public final class Lua extends LuaStack implements AutoCloseable {
     int dispatch(long thread) {
         long outer = state;
         String outerName = running;
+        boolean mayRefuse = heap.mayRefuse;
         state = thread;
         heap.mayRefuse = false;
         try {
+            if (!heap.isCounting() && (thread != mainThread || LuaApi.getStack(thread, MAX_DEPTH_WITH_FINALIZER, debugRecord) != 0)) {
+                heap.startCounting();
+            }
             Named named = functions.get((int) number(FIRST_UPVALUE));
             running = named.name;
             int results = named.function.run();
-            if (heap.isOverLimit() && named != functions.getFirst()) {
+            if (heap.isOverLimit() && results > 0 && named != functions.getFirst()) {
                 throw new LuaError("not enough memory");
             }
             return results;
@@ -235,7 +251,7 @@ public final class Lua extends LuaStack implements AutoCloseable {
         } finally {
             state = outer;
             running = outerName;
-            heap.mayRefuse = true;
+            heap.mayRefuse = mayRefuse;
         }
     }
 
@@ -269,6 +285,7 @@ public final class Lua extends LuaStack implements AutoCloseable {
 
     @Override
     public void close() {
+        heap.startCounting();
         LuaApi.close(mainThread);
         arena.close();
     }

@@ -4,7 +4,11 @@ import java.lang.invoke.MethodHandle;
 
 /** The functions of Lua's C API that are in use, under their names in its manual. None may be given a chance to raise an error. */
 final class LuaApi {
-    private static final MethodHandle NEW_STATE = NativeLua.function("lua_newstate", "(JJ)J");
+    private static final MethodHandle NEW_STATE = NativeLua.function("luaL_newstate", "()J");
+    private static final MethodHandle NEW_USERDATA = NativeLua.function("lua_newuserdata", "(JJ)J");
+    private static final MethodHandle GET_ALLOCATOR = NativeLua.leaf("lua_getallocf", "(JJ)J");
+    private static final MethodHandle SET_ALLOCATOR = NativeLua.leaf("lua_setallocf", "(JJJ)V");
+    private static final MethodHandle GET_STACK = NativeLua.leaf("lua_getstack", "(JIJ)I");
     private static final MethodHandle CLOSE = NativeLua.function("lua_close", "(J)V");
     private static final MethodHandle GC = NativeLua.function("lua_gc", "(JII)I");
     private static final MethodHandle LOAD_BUFFER = NativeLua.function("luaL_loadbuffer", "(JJJJ)I");
@@ -44,9 +48,41 @@ final class LuaApi {
 
     private LuaApi() {}
 
-    static long newState(long allocator, long data) {
+    static long newState() {
         try {
-            return (long) NEW_STATE.invokeExact(allocator, data);
+            return (long) NEW_STATE.invokeExact();
+        } catch (Throwable e) {
+            throw NativeLua.unchecked(e);
+        }
+    }
+
+    static long newUserdata(long state, long size) {
+        try {
+            return (long) NEW_USERDATA.invokeExact(state, size);
+        } catch (Throwable e) {
+            throw NativeLua.unchecked(e);
+        }
+    }
+
+    static long getAllocator(long state, long data) {
+        try {
+            return (long) GET_ALLOCATOR.invokeExact(state, data);
+        } catch (Throwable e) {
+            throw NativeLua.unchecked(e);
+        }
+    }
+
+    static void setAllocator(long state, long allocator, long data) {
+        try {
+            SET_ALLOCATOR.invokeExact(state, allocator, data);
+        } catch (Throwable e) {
+            throw NativeLua.unchecked(e);
+        }
+    }
+
+    static int getStack(long state, int level, long record) {
+        try {
+            return (int) GET_STACK.invokeExact(state, level, record);
         } catch (Throwable e) {
             throw NativeLua.unchecked(e);
         }

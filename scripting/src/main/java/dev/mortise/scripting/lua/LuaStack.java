@@ -15,13 +15,13 @@ public class LuaStack {
 
     static final int REGISTRY = -10_000;
 
-    private static final int SCRATCH_SIZE = 4096;
+    private static final int SCRATCH_SIZE = 128 * 1024;
 
     final LuaHeap heap;
     final Arena arena = Arena.ofShared();
 
     /** The main thread, or the coroutine that is running. */
-    long state;
+    long state = LuaApi.newState();
 
     /** The name of the Java function that is running, for its errors. */
     String running = "?";
@@ -29,7 +29,7 @@ public class LuaStack {
     private final long scratch = arena.allocate(SCRATCH_SIZE, Long.BYTES).address();
 
     LuaStack(LongSupplier memoryLimit) {
-        heap = new LuaHeap(memoryLimit);
+        heap = new LuaHeap(this, memoryLimit);
     }
 
     public int top() {
@@ -113,6 +113,7 @@ public class LuaStack {
             pushThrough(scratch, bytes);
             return;
         }
+        heap.startCounting();
         try (Arena temporary = Arena.ofConfined()) {
             pushThrough(temporary.allocate(bytes.length()).address(), bytes);
         }
@@ -134,8 +135,10 @@ public class LuaStack {
     /** Pushes a table with one field, whose value is on top of the stack and is taken off. */
     public void wrap(String field) {
         pushTable(0, 1);
-        LuaApi.insert(state, -2);
-        setField(-2, field);
+        push(field);
+        pushCopy(-3);
+        LuaApi.rawSet(state, -3);
+        LuaApi.replace(state, -2);
     }
 
     /** Throws if Lua has taken more memory than it may. A function that builds much calls it as it goes. */
