@@ -50,7 +50,8 @@ public class CommandException extends RuntimeException {
 
     private static String withCode(String message) {
         int end = 0;
-        while (end < message.length() && ((message.charAt(end) >= 'A' && message.charAt(end) <= 'Z') || message.charAt(end) == '_')) {
+        while (end < message.length()
+                && ((message.charAt(end) >= 'A' && message.charAt(end) <= 'Z') || message.charAt(end) == '_')) {
             end++;
         }
         boolean hasCode = end > 1 && (end == message.length() || message.charAt(end) == ' ');

@@ -1,11 +1,8 @@
 package dev.mortise.engine;
 
-import java.util.Collections;
-import dev.mortise.api.FunctionLibrary;
-import java.util.Set;
-
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
+import dev.mortise.api.FunctionLibrary;
 import dev.mortise.api.Registry;
 import dev.mortise.engine.access.Acl;
 import dev.mortise.engine.catalog.Catalog;
@@ -21,7 +18,9 @@ import dev.mortise.engine.keyspace.Snapshot;
 import dev.mortise.engine.pubsub.Channels;
 import dev.mortise.engine.pubsub.KeyspaceEvents;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -228,7 +227,8 @@ public final class Engine {
     /** Throws the error that refuses a command while the data is loading, or a write that the files or the heap cannot take. */
     void checkMayRun(Command command) {
         if (lock.isPaused() && !command.flags().contains(CommandFlag.BUSY)) {
-            throw new CommandException("BUSY Redis is busy running a script. You can only call SCRIPT KILL, FUNCTION KILL or SHUTDOWN NOSAVE.");
+            throw new CommandException(
+                    "BUSY Redis is busy running a script. You can only call SCRIPT KILL, FUNCTION KILL or SHUTDOWN NOSAVE.");
         }
         if (loading && !command.flags().contains(CommandFlag.LOADING)) {
             throw new CommandException("LOADING Redis is loading the dataset in memory");
@@ -236,7 +236,9 @@ public final class Engine {
         if (command.writes()) {
             journal.checkWritable();
         }
-        if (staleRefusal != null && Collections.disjoint(command.flags(), Set.of(CommandFlag.LOADING, CommandFlag.ADMIN, CommandFlag.SCRIPT))) {
+        if (staleRefusal != null
+                && Collections.disjoint(
+                        command.flags(), Set.of(CommandFlag.LOADING, CommandFlag.ADMIN, CommandFlag.SCRIPT))) {
             checkNotStale();
         }
         if (command.grows()) {

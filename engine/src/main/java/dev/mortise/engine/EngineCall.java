@@ -1,7 +1,5 @@
 package dev.mortise.engine;
 
-import dev.mortise.api.Scripts;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Arguments;
@@ -13,6 +11,7 @@ import dev.mortise.api.DataType;
 import dev.mortise.api.Handler;
 import dev.mortise.api.Keys;
 import dev.mortise.api.Reply;
+import dev.mortise.api.Scripts;
 import dev.mortise.api.SettingValues;
 import dev.mortise.api.Wait;
 import dev.mortise.api.spi.ReplyBuffer;
@@ -20,7 +19,6 @@ import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -66,7 +64,7 @@ public final class EngineCall implements Call {
     private @Nullable Consumer<Waiter> onBlocked;
     private @Nullable CompletableFuture<LateReply> laterReply;
     private @Nullable NestedCalls nested;
-    private @Nullable ScriptCalls scripts;
+
     private @Nullable Task task;
 
     /** Whether the command has logged others, or changes of its own ahead of them. */
@@ -342,10 +340,7 @@ public final class EngineCall implements Call {
 
     @Override
     public Scripts scripts() {
-        if (scripts == null) {
-            scripts = new ScriptCalls(this);
-        }
-        return scripts;
+        return new CallScripts(this, engine);
     }
 
     @Override

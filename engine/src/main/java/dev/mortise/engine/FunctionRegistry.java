@@ -10,7 +10,8 @@ public final class FunctionRegistry {
 
     /** Adds a library, in place of any with its name. */
     void put(FunctionLibrary library) {
-        set(Stream.concat(libraries.stream().filter(old -> !old.name().equals(library.name())), Stream.of(library)).toList());
+        set(Stream.concat(libraries.stream().filter(old -> !old.name().equals(library.name())), Stream.of(library))
+                .toList());
     }
 
     void set(List<FunctionLibrary> all) {

@@ -1,7 +1,6 @@
 package dev.mortise.engine;
 
 import dev.mortise.api.CommandFlag;
-
 import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.engine.catalog.Command;
 import java.util.ArrayList;
@@ -23,7 +22,12 @@ public final class Holds {
         CompletableFuture<Boolean> end =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, millis, TimeUnit.MILLISECONDS);
         pauses.add(end);
-        add(command -> !writesOnly || command.writes() || command.name().endsWith("publish") || mayWriteByScript(command), end);
+        add(
+                command -> !writesOnly
+                        || command.writes()
+                        || command.name().endsWith("publish")
+                        || mayWriteByScript(command),
+                end);
     }
 
     public static boolean mayWriteByScript(Command command) {

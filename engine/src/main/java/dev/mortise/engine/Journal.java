@@ -24,8 +24,6 @@ import org.slf4j.LoggerFactory;
 public final class Journal {
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
 
-    
-
     private record Entry(int database, Request command) {}
 
     private final Catalog catalog;

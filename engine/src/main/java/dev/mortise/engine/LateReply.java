@@ -1,11 +1,10 @@
 package dev.mortise.engine;
 
 import dev.mortise.api.CommandException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-
 import dev.mortise.api.Reply;
 import dev.mortise.api.spi.ReplyBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 
 /**

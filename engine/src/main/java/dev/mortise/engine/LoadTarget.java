@@ -1,7 +1,6 @@
 package dev.mortise.engine;
 
 import dev.mortise.api.FunctionLibrary;
-
 import dev.mortise.api.spi.ModuleData;
 import dev.mortise.engine.keyspace.Database;
 

@@ -1,9 +1,8 @@
 package dev.mortise.engine;
 
-import dev.mortise.api.Bytes;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.mortise.api.Bytes;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.catalog.Command;
@@ -47,7 +46,9 @@ public final class ModuleMarks {
         for (int at = 0; at + 1 < namesAndValues.size(); at += 2) {
             Bytes name = namesAndValues.get(at);
             String text = namesAndValues.get(at + 1).toString();
-            module.settings().stream().filter(value -> name.is(value.setting().name())).forEach(value -> value.overrideForReplay(text));
+            module.settings().stream()
+                    .filter(value -> name.is(value.setting().name()))
+                    .forEach(value -> value.overrideForReplay(text));
         }
     }
 

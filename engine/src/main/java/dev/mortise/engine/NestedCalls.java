@@ -1,17 +1,13 @@
 package dev.mortise.engine;
 
 import dev.mortise.api.CommandException;
-import dev.mortise.api.CommandFlag;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
-import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the commands that one handler invokes. They have a session of their own, so {@code SELECT} moves only them. */
 final class NestedCalls {
     private static final int MAX_DEPTH = 32;
-    
 
     private final EngineCall outer;
     private final Session session;
@@ -55,7 +51,7 @@ final class NestedCalls {
     }
 
     private void check(Command command) {
-        
+
         String problem = null;
         if (!command.isInvocable()) {
             problem = "it is about the server or the connection, or runs a script";

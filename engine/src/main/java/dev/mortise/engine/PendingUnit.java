@@ -1,9 +1,9 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.spi.Request;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.mortise.api.spi.Request;
 
 /** The commands of a running transaction or script. They wait here, so that no log ever holds a part of one. */
 final class PendingUnit implements ChangeLog {

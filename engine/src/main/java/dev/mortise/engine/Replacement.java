@@ -1,8 +1,7 @@
 package dev.mortise.engine;
 
-import dev.mortise.api.FunctionLibrary;
-
 import dev.mortise.api.CommandException;
+import dev.mortise.api.FunctionLibrary;
 import dev.mortise.api.UnsupportedDataException;
 import dev.mortise.api.spi.ModuleData;
 import dev.mortise.engine.keyspace.Database;

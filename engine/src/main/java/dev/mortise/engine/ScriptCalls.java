@@ -1,31 +1,27 @@
 package dev.mortise.engine;
 
-import dev.mortise.api.Bytes;
-import dev.mortise.engine.catalog.Command;
-import dev.mortise.api.CommandException;
-import dev.mortise.api.CommandFlag;
-import dev.mortise.api.FunctionLibrary;
-import dev.mortise.engine.clients.Link;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import dev.mortise.api.MalformedDataException;
-import org.jspecify.annotations.Nullable;
-import dev.mortise.engine.clients.Outlet;
-import dev.mortise.api.spi.Request;
-import dev.mortise.api.Script;
-import dev.mortise.api.Scripts;
-import java.util.Set;
-import dev.mortise.engine.access.User;
 import static java.util.Objects.requireNonNull;
 
-/** Runs the commands of one batch's scripts, a script at a time. They have a session of their own, so {@code SELECT} moves only them. */
-final class ScriptCalls implements Scripts, Script {
+import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
+import dev.mortise.api.Script;
+import dev.mortise.api.spi.Request;
+import dev.mortise.engine.access.User;
+import dev.mortise.engine.catalog.Command;
+import dev.mortise.engine.clients.Link;
+import dev.mortise.engine.clients.Outlet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Runs the commands of one client's scripts, a script at a time. They have a session of their own, so {@code SELECT} moves only them. */
+final class ScriptCalls implements Script {
     /** Of what a script has written, which the log and the replicas get only at its end. */
     private static final long MAX_UNLOGGED_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
     private static final long PAUSE_PERIOD_NANOS = 2_000_000;
 
-    private final EngineCall outer;
+    private @Nullable CommandMeter meter;
     private final Engine engine;
     private final Session session;
     private final ObjectReplies replies = new ObjectReplies();
@@ -37,15 +33,14 @@ final class ScriptCalls implements Scripts, Script {
     private long startNanos;
     private long pauseNanos;
 
-    ScriptCalls(EngineCall outer) {
-        this.outer = outer;
-        this.engine = outer.engine();
-        this.session = outer.session().newInner();
-        this.inner = new EngineCall(engine, session, new Transaction(session), new BatchKeys(), replies, EngineCall.Mode.UNIT);
+    ScriptCalls(Session client) {
+        this.engine = client.engine();
+        this.session = client.newInner();
+        this.inner = new EngineCall(
+                engine, session, new Transaction(session), new BatchKeys(), replies, EngineCall.Mode.UNIT);
     }
 
-    @Override
-    public Script begin(Set<Flag> wanted) {
+    Script begin(EngineCall outer, Set<Flag> wanted) {
         if (!wanted.contains(Flag.ALLOW_STALE)) {
             engine.checkNotStale();
         }
@@ -54,6 +49,7 @@ final class ScriptCalls implements Scripts, Script {
             prepareForWrites(wanted);
         }
         flags = wanted;
+        meter = outer.meter();
         hasWritten = isTimed = false;
         session.select(outer.database());
         inner.keys().time.freeze(outer.keys().now());
@@ -98,7 +94,7 @@ final class ScriptCalls implements Scripts, Script {
             reply = refusal;
         }
         if (reply instanceof CommandException error) {
-            outer.meter().noteCounted(requireNonNull(error.getMessage()));
+            requireNonNull(meter).noteCounted(requireNonNull(error.getMessage()));
         }
         return reply;
     }
@@ -126,7 +122,8 @@ final class ScriptCalls implements Scripts, Script {
             }
         }
         if (engine.journal().unloggedBytes() > MAX_UNLOGGED_BYTES) {
-            throw new CommandException("OOM a script may write at most " + (MAX_UNLOGGED_BYTES >> 20) + " MB of commands");
+            throw new CommandException(
+                    "OOM a script may write at most " + (MAX_UNLOGGED_BYTES >> 20) + " MB of commands");
         }
         if (command.grows()) {
             engine.keyspace().ledger().checkRoom();
@@ -139,7 +136,10 @@ final class ScriptCalls implements Scripts, Script {
         Request request = Request.of(words);
         Command command = engine.catalog().commands().find(request);
         if (command == null || !command.acceptsWordCount(request.size())) {
-            throw new CommandException(command == null ? "ERR Invalid command passed to server.acl_check_cmd()" : "ERR Wrong number of args for server.acl_check_cmd()");
+            throw new CommandException(
+                    command == null
+                            ? "ERR Invalid command passed to server.acl_check_cmd()"
+                            : "ERR Wrong number of args for server.acl_check_cmd()");
         }
         User user = session.profile().user();
         return user.isUnrestricted() || user.denial(command, request) == null;
@@ -162,13 +162,19 @@ final class ScriptCalls implements Scripts, Script {
             return true;
         }
         if (!engine.lock().isPaused()) {
-            LoggerFactory.getLogger(ScriptCalls.class).warn("A script of {} has run past 'busy-reply-threshold'. Other clients get -BUSY until it ends", session.profile().address());
+            LoggerFactory.getLogger(ScriptCalls.class)
+                    .warn(
+                            "A script of {} has run past 'busy-reply-threshold'. Other clients get -BUSY until it ends",
+                            session.profile().address());
         }
         Link link = session.profile().link;
         engine.lock().pause(link instanceof Outlet outlet ? outlet::serveOthers : () -> {});
         pauseNanos = System.nanoTime();
         Engine.Haste haste = engine.haste();
-        if (haste == Engine.Haste.NONE || (hasWritten && haste == Engine.Haste.IF_NOTHING_IS_LOST && !engine.journal().hasFile())) {
+        if (haste == Engine.Haste.NONE
+                || (hasWritten
+                        && haste == Engine.Haste.IF_NOTHING_IS_LOST
+                        && !engine.journal().hasFile())) {
             return true;
         }
         if (hasWritten) {
@@ -179,35 +185,7 @@ final class ScriptCalls implements Scripts, Script {
 
     @Override
     public void close() {
+        inner.forgetRequest();
         engine.lock().endPause();
-    }
-
-    @Override
-    public List<FunctionLibrary> libraries() {
-        return engine.functions().all();
-    }
-
-    @Override
-    public void setLibraries(List<FunctionLibrary> libraries) {
-        outer.keys().checkWritable();
-        if (!libraries.equals(libraries())) {
-            engine.functions().set(libraries);
-            outer.databaseChanged(1);
-        }
-    }
-
-    @Override
-    public Bytes dumpLibraries() {
-        return Bytes.wrap(engine.dumper().dumpLibraries(libraries().stream().map(FunctionLibrary::code).toList()));
-    }
-
-    @Override
-    public List<FunctionLibrary> readLibraries(Bytes payload) {
-        engine.dumper().checkIntact(payload);
-        try {
-            return engine.dumper().restoreLibraries(payload).stream().map(FunctionLibrary::of).toList();
-        } catch (MalformedDataException e) {
-            throw new CommandException("ERR " + e.getMessage());
-        }
     }
 }

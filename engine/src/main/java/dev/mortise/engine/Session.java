@@ -36,6 +36,7 @@ public final class Session {
     private boolean closed;
 
     private @Nullable Condition arrival;
+    private @Nullable ScriptCalls scriptCalls;
 
     Session(Engine engine, long id) {
         this(engine, id, new Profile(null, engine.recentMillis()));
@@ -78,6 +79,13 @@ public final class Session {
         inner.database = database;
         inner.protocol = 3;
         return inner;
+    }
+
+    ScriptCalls scriptCalls() {
+        if (scriptCalls == null) {
+            scriptCalls = new ScriptCalls(this);
+        }
+        return scriptCalls;
     }
 
     private Outcome run(Batch batch, ReplyBuffer out) {

@@ -10,7 +10,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The counters that {@code INFO} shows and {@code CONFIG RESETSTAT} clears, guarded by the engine's lock. */
 public final class Statistics {

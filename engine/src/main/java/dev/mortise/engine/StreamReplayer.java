@@ -1,9 +1,5 @@
 package dev.mortise.engine;
 
-import java.util.Collections;
-import java.util.stream.IntStream;
-import java.util.WeakHashMap;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
@@ -14,12 +10,15 @@ import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.catalog.CommandTable;
 import dev.mortise.engine.catalog.LoadedModule;
 import dev.mortise.engine.catalog.Settings;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -154,7 +153,10 @@ public final class StreamReplayer {
             }
             return checkVersion(mark);
         }
-        if (!command.writes() && command.name().equals("select") && request.size() > 1 && Numbers.parseOr(request.word(1), 0) >= engine.keyspace().databaseCount()) {
+        if (!command.writes()
+                && command.name().equals("select")
+                && request.size() > 1
+                && Numbers.parseOr(request.word(1), 0) >= engine.keyspace().databaseCount()) {
             return "the primary uses database " + request.word(1) + ", which the setting 'databases' leaves out";
         }
         try {
@@ -167,7 +169,9 @@ public final class StreamReplayer {
         } catch (CommandException refusal) {
             return Replayer.describe(request, "is refused: " + refusal.getMessage());
         }
-        return command.isBuiltIn() ? null : checkVersion(marks.get(command.documentation().module()));
+        return command.isBuiltIn()
+                ? null
+                : checkVersion(marks.get(command.documentation().module()));
     }
 
     private static boolean isMark(Command command, Request request) {
@@ -175,7 +179,9 @@ public final class StreamReplayer {
     }
 
     private static List<Bytes> markIn(Request request) {
-        return IntStream.range(2, request.size()).mapToObj(i -> request.word(i).copy()).toList();
+        return IntStream.range(2, request.size())
+                .mapToObj(i -> request.word(i).copy())
+                .toList();
     }
 
     private @Nullable String checkVersion(@Nullable List<Bytes> mark) {
@@ -184,9 +190,11 @@ public final class StreamReplayer {
         }
         LoadedModule module = engine.catalog().module(mark.getFirst().toString());
         long version = Numbers.parseOr(mark.get(1), -1);
-        return module != null && module.version() == version ? null
-                : "the primary has version " + version + " of the module " + mark.getFirst().quoted() + ", and "
-                    + (module == null ? "no such module" : "version " + module.version()) + " is loaded here";
+        return module != null && module.version() == version
+                ? null
+                : "the primary has version " + version + " of the module "
+                        + mark.getFirst().quoted() + ", and "
+                        + (module == null ? "no such module" : "version " + module.version()) + " is loaded here";
     }
 
     private void applyMark(String moduleName) {

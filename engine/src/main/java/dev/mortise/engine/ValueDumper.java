@@ -1,8 +1,7 @@
 package dev.mortise.engine;
 
-import dev.mortise.api.CommandException;
-
 import dev.mortise.api.Bytes;
+import dev.mortise.api.CommandException;
 import dev.mortise.api.DataType;
 import dev.mortise.api.spi.Opaque;
 import dev.mortise.api.spi.TypedValue;

@@ -1,21 +1,19 @@
 package dev.mortise.persistence;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import dev.mortise.api.Bytes;
-import dev.mortise.api.Numbers;
+import dev.mortise.api.FunctionLibrary;
 import dev.mortise.api.spi.ModuleData;
 import dev.mortise.api.spi.StoredKey;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.KeyLoader;
-import dev.mortise.api.FunctionLibrary;
 import dev.mortise.engine.LoadTarget;
 import dev.mortise.persistence.disk.Stage;
 import dev.mortise.rdb.RdbReader;
 import dev.mortise.rdb.ValueCodec;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.LongConsumer;
 
 /** Takes what a snapshot holds into an engine. */

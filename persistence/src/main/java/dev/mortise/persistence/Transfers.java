@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends all the data to replicas, and takes it from a primary, by the same snapshots that files use. */
 public final class Transfers {
-    
 
     private final Engine engine;
     private final Jobs jobs;

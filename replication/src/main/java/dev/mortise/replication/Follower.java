@@ -155,7 +155,9 @@ final class Follower {
                     attempt();
                 } catch (IOException | RuntimeException | OutOfMemoryError e) {
                     engine.lock().run(() -> fail(e));
-                    pauseMillis = e instanceof UnsupportedDataException && refusals++ > 0 ? PAUSE_AFTER_REFUSAL_MILLIS : Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
+                    pauseMillis = e instanceof UnsupportedDataException && refusals++ > 0
+                            ? PAUSE_AFTER_REFUSAL_MILLIS
+                            : Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
                 }
             } while (!stopped.await(pauseMillis, TimeUnit.MILLISECONDS));
         } catch (InterruptedException e) {

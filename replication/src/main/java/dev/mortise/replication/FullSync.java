@@ -76,7 +76,9 @@ final class FullSync implements Transfers.Receivers {
     @Override
     public void take(DurableFiles.Content snapshot, boolean fitsDialect) throws IOException {
         if (!fitsDialect) {
-            LOG.warn("The data has what Valkey cannot hold, so the replica {} will refuse it. 'mortise convert' on a dump names the keys", form.address());
+            LOG.warn(
+                    "The data has what Valkey cannot hold, so the replica {} will refuse it. 'mortise convert' on a dump names the keys",
+                    form.address());
         }
         if (form.takesMark()) {
             String mark = History.randomId();

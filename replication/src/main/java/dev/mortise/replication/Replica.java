@@ -36,6 +36,7 @@ final class Replica {
 
     /** Until its snapshot starts, blank lines show it that the primary lives. */
     boolean awaitsHeader = true;
+
     long acknowledged = -1;
     long synced = -1;
 

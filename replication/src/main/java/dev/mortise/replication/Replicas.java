@@ -1,7 +1,5 @@
 package dev.mortise.replication;
 
-import java.util.function.Supplier;
-
 import dev.mortise.api.Bytes;
 import dev.mortise.engine.Engine;
 import dev.mortise.engine.Session;
@@ -11,7 +9,7 @@ import dev.mortise.persistence.Transfers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,7 +35,6 @@ final class Replicas {
     private long secondsAlone;
     private long secondsSincePing;
 
-    
     Replicas(Engine engine, Transfers transfers, ReplicationSettings settings, Supplier<StreamStart> streamStart) {
         this.engine = engine;
         this.transfers = transfers;

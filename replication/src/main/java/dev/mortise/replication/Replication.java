@@ -1,15 +1,12 @@
 package dev.mortise.replication;
 
 import dev.mortise.api.CommandException;
-import java.util.List;
-
-import dev.mortise.engine.Holds;
-
 import dev.mortise.api.Registry;
 import dev.mortise.engine.Engine;
+import dev.mortise.engine.Holds;
 import dev.mortise.engine.StreamReplayer;
-import dev.mortise.engine.catalog.Command;
 import dev.mortise.persistence.Persistence;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +61,10 @@ public final class Replication {
     }
 
     private StreamStart streamStart() {
-        return follower == null ? new StreamStart(replicas.stream.forgetDatabase(), List.of()) : new StreamStart(shared.replayer().database(), shared.replayer().marks());
+        return follower == null
+                ? new StreamStart(replicas.stream.forgetDatabase(), List.of())
+                : new StreamStart(
+                        shared.replayer().database(), shared.replayer().marks());
     }
 
     void follow(Address primary) {
@@ -97,7 +97,10 @@ public final class Replication {
         }
         replicas.dropAll("it must learn the id of the new primary");
         // A write must not be acknowledged while a restart would bring back the data from before the last snapshot.
-        engine.holds().add(command -> command.writes() || Holds.mayWriteByScript(command), shared.persistence().transfers().logReplaced());
+        engine.holds()
+                .add(
+                        command -> command.writes() || Holds.mayWriteByScript(command),
+                        shared.persistence().transfers().logReplaced());
         LOG.info("This server is now a primary, from offset {}", stream.offset());
         setRole(null);
     }
@@ -140,7 +143,8 @@ public final class Replication {
         engine.lock().run(() -> {
             stopping = isStopping;
             replicas.all().stream()
-                    .filter(replica -> isStopping && (replica.state == Replica.State.WAITING || replica.state == Replica.State.TRANSFERRING))
+                    .filter(replica -> isStopping
+                            && (replica.state == Replica.State.WAITING || replica.state == Replica.State.TRANSFERRING))
                     .forEach(replica -> replicas.drop(replica, "this server is stopping"));
         });
     }

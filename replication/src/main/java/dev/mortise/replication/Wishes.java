@@ -32,7 +32,9 @@ record Wishes(Address address, boolean takesMark, boolean takesNewId, boolean wa
         try {
             switch (name) {
                 case "capa" ->
-                    Stream.of("eof", "psync2", MORTISE).filter(value::is).forEach(known -> attributes.put(PREFIX + known, ""));
+                    Stream.of("eof", "psync2", MORTISE)
+                            .filter(value::is)
+                            .forEach(known -> attributes.put(PREFIX + known, ""));
                 case "listening-port" ->
                     attributes.put(
                             PREFIX + name,
@@ -61,9 +63,10 @@ record Wishes(Address address, boolean takesMark, boolean takesNewId, boolean wa
                 said.containsKey(PREFIX + "eof"),
                 said.containsKey(PREFIX + "psync2"),
                 said.getOrDefault(PREFIX + "rdb-only", "0").equals("1"),
-                !said.containsKey(PREFIX + MORTISE) && VALKEY_9_OR_LATER
-                        .matcher(said.getOrDefault(PREFIX + "version", ""))
-                        .matches());
+                !said.containsKey(PREFIX + MORTISE)
+                        && VALKEY_9_OR_LATER
+                                .matcher(said.getOrDefault(PREFIX + "version", ""))
+                                .matches());
     }
 
     /** Only Valkey announces a version. A tool that fetches a file gets what a save would write, for which this is null. */

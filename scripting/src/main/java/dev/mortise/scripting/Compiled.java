@@ -1,13 +1,13 @@
 package dev.mortise.scripting;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.Script;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import dev.mortise.api.Script;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A script or a function, ready to run.
@@ -16,8 +16,14 @@ import java.util.stream.Stream;
  * @param reference by which its sandbox keeps it
  * @param flagWords as it has declared them, or null for a script without a shebang
  */
-record Compiled(String name, int reference, @Nullable List<String> flagWords, Set<Script.Flag> flags, @Nullable Bytes description) {
-    static final List<String> KNOWN_FLAGS = List.of("no-writes", "allow-oom", "allow-stale", "no-cluster", "allow-cross-slot-keys");
+record Compiled(
+        String name,
+        int reference,
+        @Nullable List<String> flagWords,
+        Set<Script.Flag> flags,
+        @Nullable Bytes description) {
+    static final List<String> KNOWN_FLAGS =
+            List.of("no-writes", "allow-oom", "allow-stale", "no-cluster", "allow-cross-slot-keys");
 
     Compiled(String name, int reference, @Nullable List<String> flagWords, @Nullable Bytes description) {
         this(name, reference, flagWords, flagsOf(flagWords), description);
@@ -29,7 +35,8 @@ record Compiled(String name, int reference, @Nullable List<String> flagWords, Se
         if (words != null) {
             flags.add(Script.Flag.DECLARED);
             Stream.of(Script.Flag.values())
-                    .filter(flag -> words.contains(flag.name().toLowerCase(Locale.ROOT).replace('_', '-')))
+                    .filter(flag ->
+                            words.contains(flag.name().toLowerCase(Locale.ROOT).replace('_', '-')))
                     .forEach(flags::add);
         }
         return flags;

@@ -1,23 +1,23 @@
 package dev.mortise.scripting;
 
-import static java.nio.file.StandardOpenOption.APPEND;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.mortise.api.Arguments;
-import java.util.ArrayList;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.FunctionLibrary;
 import dev.mortise.api.Glob;
-import java.util.List;
-import java.util.Locale;
 import dev.mortise.api.MalformedDataException;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Reply;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Stream;
 
 /** {@code FCALL} and {@code FUNCTION}. */
 final class FunctionCommands {
@@ -39,14 +39,39 @@ final class FunctionCommands {
 
     void register(Registry registry) {
         Runner.declare(registry, "FCALL", "function", "Runs a function", this::call);
-        registry.write("FUNCTION LOAD").syntax("[REPLACE] function-code").summary("Adds a library of functions.").run(this::load);
-        registry.write("FUNCTION RESTORE").syntax("serialized-value [FLUSH|APPEND|REPLACE]").summary("Adds the libraries of a payload.").run(this::restore);
-        registry.write("FUNCTION DELETE").string("library-name").flags(CommandFlag.SHRINKS).summary("Deletes a library of functions.").run(FunctionCommands::delete);
-        registry.write("FUNCTION FLUSH").flags(CommandFlag.SHRINKS).syntax("[ASYNC|SYNC]").summary("Deletes every library of functions.").run(FunctionCommands::flush);
-        registry.command("FUNCTION DUMP").summary("Returns all libraries as a payload.").run(call -> call.reply().bulk(call.scripts().dumpLibraries()));
-        registry.command("FUNCTION LIST").syntax("[LIBRARYNAME library-name-pattern] [WITHCODE]").summary("Describes the libraries of functions.").run(this::list);
-        registry.command("FUNCTION STATS").flags(CommandFlag.BUSY).summary("Describes the running function, and counts all.").run(this::describeState);
-        registry.command("FUNCTION KILL").flags(CommandFlag.BUSY).summary("Ends a function that runs too long, unless it has written.").run(call -> runner.kill(call, true));
+        registry.write("FUNCTION LOAD")
+                .syntax("[REPLACE] function-code")
+                .summary("Adds a library of functions.")
+                .run(this::load);
+        registry.write("FUNCTION RESTORE")
+                .syntax("serialized-value [FLUSH|APPEND|REPLACE]")
+                .summary("Adds the libraries of a payload.")
+                .run(this::restore);
+        registry.write("FUNCTION DELETE")
+                .string("library-name")
+                .flags(CommandFlag.SHRINKS)
+                .summary("Deletes a library of functions.")
+                .run(FunctionCommands::delete);
+        registry.write("FUNCTION FLUSH")
+                .flags(CommandFlag.SHRINKS)
+                .syntax("[ASYNC|SYNC]")
+                .summary("Deletes every library of functions.")
+                .run(FunctionCommands::flush);
+        registry.command("FUNCTION DUMP")
+                .summary("Returns all libraries as a payload.")
+                .run(call -> call.reply().bulk(call.scripts().dumpLibraries()));
+        registry.command("FUNCTION LIST")
+                .syntax("[LIBRARYNAME library-name-pattern] [WITHCODE]")
+                .summary("Describes the libraries of functions.")
+                .run(this::list);
+        registry.command("FUNCTION STATS")
+                .flags(CommandFlag.BUSY)
+                .summary("Describes the running function, and counts all.")
+                .run(this::describeState);
+        registry.command("FUNCTION KILL")
+                .flags(CommandFlag.BUSY)
+                .summary("Ends a function that runs too long, unless it has written.")
+                .run(call -> runner.kill(call, true));
     }
 
     private void call(Call call, boolean readOnly) {
@@ -62,7 +87,8 @@ final class FunctionCommands {
         Policy policy = Policy.APPEND;
         while (call.args().remaining() > 1) {
             if (!call.args().nextIs("REPLACE")) {
-                throw new CommandException("ERR Unknown option given: " + call.args().next());
+                throw new CommandException(
+                        "ERR Unknown option given: " + call.args().next());
             }
             policy = Policy.REPLACE;
         }
@@ -74,7 +100,8 @@ final class FunctionCommands {
     private static FunctionLibrary parse(Bytes code) {
         Shebang shebang = Shebang.starts(code) ? Shebang.of(code) : null;
         if (shebang == null) {
-            throw new CommandException(Shebang.starts(code) ? "ERR Invalid library metadata" : "ERR Missing library metadata");
+            throw new CommandException(
+                    Shebang.starts(code) ? "ERR Invalid library metadata" : "ERR Missing library metadata");
         }
         for (String option : shebang.options()) {
             if (!option.toLowerCase(Locale.ROOT).startsWith("name=")) {
@@ -82,9 +109,14 @@ final class FunctionCommands {
             }
         }
         if (shebang.options().size() != 1) {
-            throw new CommandException(shebang.options().isEmpty() ? "ERR Library name was not given" : "ERR Invalid metadata value, name argument was given multiple times");
+            throw new CommandException(
+                    shebang.options().isEmpty()
+                            ? "ERR Library name was not given"
+                            : "ERR Invalid metadata value, name argument was given multiple times");
         }
-        if (!Registrar.NAME.matcher(shebang.options().getFirst().substring("name=".length())).matches()) {
+        if (!Registrar.NAME
+                .matcher(shebang.options().getFirst().substring("name=".length()))
+                .matches()) {
             throw new CommandException(Registrar.BAD_NAME);
         }
         if (!shebang.engine().equalsIgnoreCase("lua")) {
@@ -101,16 +133,22 @@ final class FunctionCommands {
         checkAtMost(call.args(), 2);
         Bytes payload = call.args().next();
         Bytes word = call.args().hasNext() ? call.args().next() : Bytes.of(Policy.APPEND.name());
-        Policy policy = Stream.of(Policy.values()).filter(each -> word.is(each.name())).findAny()
-                .orElseThrow(() -> new CommandException("ERR Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE."));
+        Policy policy = Stream.of(Policy.values())
+                .filter(each -> word.is(each.name()))
+                .findAny()
+                .orElseThrow(() -> new CommandException(
+                        "ERR Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE."));
         add(call, call.scripts().readLibraries(payload), policy, "");
         call.reply().ok();
     }
 
     private void add(Call call, List<FunctionLibrary> added, Policy policy, String quote) {
-        List<FunctionLibrary> next = new ArrayList<>(policy == Policy.FLUSH ? List.of() : call.scripts().libraries());
+        List<FunctionLibrary> next = new ArrayList<>(
+                policy == Policy.FLUSH ? List.of() : call.scripts().libraries());
         for (FunctionLibrary library : added) {
-            if (next.removeIf(old -> old.name().equals(library.name())) && policy == Policy.APPEND && !call.isReplay()) {
+            if (next.removeIf(old -> old.name().equals(library.name()))
+                    && policy == Policy.APPEND
+                    && !call.isReplay()) {
                 throw new CommandException("ERR Library " + quote + library.name() + quote + " already exists");
             }
             next.add(library);
@@ -140,7 +178,8 @@ final class FunctionCommands {
 
     private static void checkAtMost(Arguments args, int count) {
         if (args.remaining() > count) {
-            throw new CommandException("ERR unknown subcommand or wrong number of arguments for '" + args.command().replace("function|", "") + "'. Try FUNCTION HELP.");
+            throw new CommandException("ERR unknown subcommand or wrong number of arguments for '"
+                    + args.command().replace("function|", "") + "'. Try FUNCTION HELP.");
         }
     }
 
@@ -172,7 +211,8 @@ final class FunctionCommands {
 
     private void describe(Reply reply, FunctionLibrary library, boolean withCode) {
         reply.map(withCode ? 4 : 3);
-        Stream.of("library_name", library.name().toString(), "engine", library.engine(), "functions").forEach(reply::text);
+        Stream.of("library_name", library.name().toString(), "engine", library.engine(), "functions")
+                .forEach(reply::text);
         reply.array(functions.in(library).size());
         for (Compiled function : functions.in(library)) {
             List<String> flags = requireNonNull(function.flagWords());

@@ -1,19 +1,20 @@
 package dev.mortise.scripting;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.FunctionLibrary;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The functions of the server's libraries. Those may also come from a file or a primary, and are compiled when a command needs them. */
 final class Functions {
@@ -106,7 +107,11 @@ final class Functions {
             if (strict) {
                 throw e;
             }
-            LoggerFactory.getLogger(Functions.class).warn("The library {} is kept, but cannot run: {}", library.name().quoted(), Bytes.of(requireNonNull(e.getMessage())).quoted(500));
+            LoggerFactory.getLogger(Functions.class)
+                    .warn(
+                            "The library {} is kept, but cannot run: {}",
+                            library.name().quoted(),
+                            Bytes.of(requireNonNull(e.getMessage())).quoted(500));
             return List.of();
         } finally {
             box.registrar.collectInto(null);
@@ -126,7 +131,8 @@ final class Functions {
         }
         long start = System.nanoTime();
         if (!box.lua.call(0, 0, () -> System.nanoTime() - start < MAX_LOAD_NANOS)) {
-            throw new CommandException("ERR Error registering functions: " + (box.lua.wasInterrupted() ? "ERR FUNCTION LOAD timeout" : box.errorReply()));
+            throw new CommandException("ERR Error registering functions: "
+                    + (box.lua.wasInterrupted() ? "ERR FUNCTION LOAD timeout" : box.errorReply()));
         }
     }
 }

@@ -1,11 +1,12 @@
 package dev.mortise.scripting;
 
-import dev.mortise.api.CommandException;
-import org.slf4j.LoggerFactory;
-import dev.mortise.scripting.lua.Lua;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.mortise.api.CommandException;
+import dev.mortise.scripting.lua.Lua;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A sandbox that is made when it is first needed, and again after it has been closed. */
 final class LazySandbox {

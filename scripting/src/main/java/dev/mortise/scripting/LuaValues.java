@@ -1,18 +1,19 @@
 package dev.mortise.scripting;
 
-import java.util.AbstractMap;
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.api.Bytes;
-import java.util.Collection;
 import dev.mortise.api.CommandException;
-import java.util.List;
-import dev.mortise.scripting.lua.Lua;
-import dev.mortise.scripting.lua.LuaType;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.mortise.api.Reply;
 import dev.mortise.api.Script;
+import dev.mortise.scripting.lua.Lua;
+import dev.mortise.scripting.lua.LuaType;
+import java.util.AbstractMap;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between replies and Lua's values, by Redis's rules. */
 final class LuaValues {
@@ -46,7 +47,13 @@ final class LuaValues {
                 lua.push(number.doubleValue());
                 lua.wrap("double");
             }
-            case Set<?> set -> pushPairs("set", set.stream().map(member -> new AbstractMap.SimpleEntry<>(member, true)).toList(), protocol);
+            case Set<?> set ->
+                pushPairs(
+                        "set",
+                        set.stream()
+                                .map(member -> new AbstractMap.SimpleEntry<>(member, true))
+                                .toList(),
+                        protocol);
             case Map<?, ?> map -> pushPairs("map", map.entrySet(), protocol);
             default -> {
                 lua.push(requireNonNull(((CommandException) reply).getMessage()));

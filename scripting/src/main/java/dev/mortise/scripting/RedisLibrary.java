@@ -1,22 +1,23 @@
 package dev.mortise.scripting;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.api.Bytes;
-import java.util.stream.Collectors;
 import dev.mortise.api.CommandException;
-import java.util.stream.IntStream;
-import org.slf4j.event.Level;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import dev.mortise.api.Numbers;
+import dev.mortise.api.Reply;
+import dev.mortise.api.Script;
 import dev.mortise.scripting.lua.Lua;
 import dev.mortise.scripting.lua.LuaError;
 import dev.mortise.scripting.lua.LuaStack;
 import dev.mortise.scripting.lua.LuaType;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import dev.mortise.api.Numbers;
-import dev.mortise.api.Reply;
-import dev.mortise.api.Script;
-import static java.util.Objects.requireNonNull;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** The {@code redis} table, which scripts also know as {@code server}. */
 final class RedisLibrary {
@@ -130,7 +131,9 @@ final class RedisLibrary {
     }
 
     private static Bytes print(double number) {
-        return number == (long) number && Math.abs(number) < 0x1p62 ? Bytes.of((long) number) : Bytes.of(Numbers.print(number));
+        return number == (long) number && Math.abs(number) < 0x1p62
+                ? Bytes.of((long) number)
+                : Bytes.of(Numbers.print(number));
     }
 
     private int makeReply(String field) {
@@ -165,7 +168,10 @@ final class RedisLibrary {
         if (level < 0 || level >= LEVELS.size()) {
             throw failure("ERR Invalid log level.");
         }
-        LOG.atLevel(LEVELS.get(level)).log(() -> IntStream.rangeClosed(2, lua.top()).mapToObj(index -> lua.text(index).quoted(4096)).collect(Collectors.joining(" ")));
+        LOG.atLevel(LEVELS.get(level))
+                .log(() -> IntStream.rangeClosed(2, lua.top())
+                        .mapToObj(index -> lua.text(index).quoted(4096))
+                        .collect(Collectors.joining(" ")));
         return 0;
     }
 

@@ -1,22 +1,24 @@
 package dev.mortise.scripting;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Locale;
 import dev.mortise.scripting.lua.Lua;
 import dev.mortise.scripting.lua.LuaError;
 import dev.mortise.scripting.lua.LuaType;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** {@code redis.register_function}, which collects the functions of the library that is loading. */
 final class Registrar {
     static final Pattern NAME = Pattern.compile("\\w+");
-    static final String BAD_NAME = "ERR Library names can only contain letters, numbers, or underscores(_) and must be at least one character long";
+    static final String BAD_NAME =
+            "ERR Library names can only contain letters, numbers, or underscores(_) and must be at least one character long";
 
     private static final List<String> NAMED_ARGUMENTS = List.of("function_name", "callback", "description", "flags");
 
@@ -58,7 +60,9 @@ final class Registrar {
         String name = lua.text(first).toString();
         List<Compiled> functions = requireNonNull(registered);
         check(NAME.matcher(name).matches(), BAD_NAME);
-        check(functions.stream().noneMatch(other -> other.name().equalsIgnoreCase(name)), "Function already exists in the library");
+        check(
+                functions.stream().noneMatch(other -> other.name().equalsIgnoreCase(name)),
+                "Function already exists in the library");
         Bytes description = lua.type(first + 2).isAbsent() ? null : lua.text(first + 2);
         List<String> flags = readFlags(first + 3);
         lua.pushCopy(first + 1);
@@ -67,15 +71,25 @@ final class Registrar {
 
     /** Pushes the four in their order. */
     private void unfoldNamedArguments() {
-        check(lua.type(1) == LuaType.TABLE, "calling %s with a single argument is only applicable to Lua table (representing named arguments).");
-        lua.forEach(1, key -> check(lua.type(key) == LuaType.STRING && NAMED_ARGUMENTS.contains(lua.string(key).toString()), "unknown argument given to %s"));
-        List<LuaType> types = NAMED_ARGUMENTS.stream().map(name -> lua.get(1, name)).toList();
+        check(
+                lua.type(1) == LuaType.TABLE,
+                "calling %s with a single argument is only applicable to Lua table (representing named arguments).");
+        lua.forEach(
+                1,
+                key -> check(
+                        lua.type(key) == LuaType.STRING
+                                && NAMED_ARGUMENTS.contains(lua.string(key).toString()),
+                        "unknown argument given to %s"));
+        List<LuaType> types =
+                NAMED_ARGUMENTS.stream().map(name -> lua.get(1, name)).toList();
         check(!types.get(0).isAbsent(), "%s must get a function name argument");
         check(types.get(0).isText(), "function_name argument given to %s must be a string");
         check(!types.get(1).isAbsent(), "%s must get a callback argument");
         check(types.get(1) == LuaType.FUNCTION, "callback argument given to %s must be a function");
         check(types.get(2).isAbsent() || types.get(2).isText(), "description argument given to %s must be a string");
-        check(types.get(3).isAbsent() || types.get(3) == LuaType.TABLE, "flags argument to %s must be a table representing function flags");
+        check(
+                types.get(3).isAbsent() || types.get(3) == LuaType.TABLE,
+                "flags argument to %s must be a table representing function flags");
     }
 
     private List<String> readFlags(int table) {

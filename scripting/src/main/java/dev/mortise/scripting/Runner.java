@@ -1,22 +1,22 @@
 package dev.mortise.scripting;
 
 import dev.mortise.api.Arguments;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
-import java.util.EnumSet;
 import dev.mortise.api.KeyUse;
-import java.util.List;
-import dev.mortise.scripting.lua.Lua;
-import dev.mortise.scripting.lua.LuaError;
-import org.jspecify.annotations.Nullable;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Reply;
 import dev.mortise.api.Script;
+import dev.mortise.scripting.lua.Lua;
+import dev.mortise.scripting.lua.LuaError;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one script or function at a time, and ends it on request. */
 final class Runner {
@@ -47,15 +47,28 @@ final class Runner {
     }
 
     /** Declares a command that takes some code's name, keys and arguments, and its read-only twin. */
-    static void declare(Registry registry, String name, String subject, String summary, BiConsumer<Call, Boolean> handler) {
+    static void declare(
+            Registry registry, String name, String subject, String summary, BiConsumer<Call, Boolean> handler) {
         String syntax = subject + " numkeys:integer [key:key...] [arg...]";
-        registry.command(name).syntax(syntax).flags(CommandFlag.SCRIPT).uses(KeyUse.READ_WRITE).summary(summary + ".").run(call -> handler.accept(call, false));
-        registry.read(name + "_RO").syntax(syntax).flags(CommandFlag.SCRIPT).summary(summary + ", which may not write.").run(call -> handler.accept(call, true));
+        registry.command(name)
+                .syntax(syntax)
+                .flags(CommandFlag.SCRIPT)
+                .uses(KeyUse.READ_WRITE)
+                .summary(summary + ".")
+                .run(call -> handler.accept(call, false));
+        registry.read(name + "_RO")
+                .syntax(syntax)
+                .flags(CommandFlag.SCRIPT)
+                .summary(summary + ", which may not write.")
+                .run(call -> handler.accept(call, true));
     }
 
     static int checkKeyCount(long count, Arguments args) {
         if (count < 0 || count > args.remaining()) {
-            throw new CommandException(count < 0 ? "ERR Number of keys can't be negative" : "ERR Number of keys can't be greater than number of args");
+            throw new CommandException(
+                    count < 0
+                            ? "ERR Number of keys can't be negative"
+                            : "ERR Number of keys can't be greater than number of args");
         }
         return (int) count;
     }
@@ -76,7 +89,9 @@ final class Runner {
             sandbox.redis.serve(script);
             lua.pushKept(code.reference());
             sandbox.passArguments(call.args(), keyCount, !isFunction);
-            String error = lua.call(isFunction ? 2 : 0, 1, started::mayGoOn) ? sandbox.redis.errorOnTop() : describeFailure(sandbox, started);
+            String error = lua.call(isFunction ? 2 : 0, 1, started::mayGoOn)
+                    ? sandbox.redis.errorOnTop()
+                    : describeFailure(sandbox, started);
             if (error == null) {
                 sandbox.redis.writeTop(call.reply());
             } else {
@@ -102,7 +117,9 @@ final class Runner {
         String position = sandbox.lua.errorPosition();
         String error = !sandbox.lua.wasInterrupted()
                 ? sandbox.errorReply()
-                : failed.killed ? "ERR Script killed by user with " + (failed.isFunction ? "FUNCTION" : "SCRIPT") + " KILL..." : "ERR Script ended, as the server is stopping.";
+                : failed.killed
+                        ? "ERR Script killed by user with " + (failed.isFunction ? "FUNCTION" : "SCRIPT") + " KILL..."
+                        : "ERR Script ended, as the server is stopping.";
         return error + " script: " + failed.code.name() + (position.isEmpty() ? "" : ", on @" + position) + ".";
     }
 
@@ -120,10 +137,12 @@ final class Runner {
             throw new CommandException("NOTBUSY No scripts in execution right now.");
         }
         if (run.script.hasWritten()) {
-            throw new CommandException("UNKILLABLE Sorry the script already executed write commands against the dataset. You can either wait the script termination or kill the server in a hard way using the SHUTDOWN NOSAVE command.");
+            throw new CommandException(
+                    "UNKILLABLE Sorry the script already executed write commands against the dataset. You can either wait the script termination or kill the server in a hard way using the SHUTDOWN NOSAVE command.");
         }
         if (run.isFunction != function) {
-            throw new CommandException("BUSY Redis is busy running a script. You can only call " + (run.isFunction ? "FUNCTION" : "SCRIPT") + " KILL or SHUTDOWN NOSAVE.");
+            throw new CommandException("BUSY Redis is busy running a script. You can only call "
+                    + (run.isFunction ? "FUNCTION" : "SCRIPT") + " KILL or SHUTDOWN NOSAVE.");
         }
         run.killed = true;
         call.reply().ok();

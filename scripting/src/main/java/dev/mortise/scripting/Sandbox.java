@@ -1,20 +1,21 @@
 package dev.mortise.scripting;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.mortise.api.Arguments;
-import dev.mortise.scripting.libraries.Bit;
 import dev.mortise.api.Bytes;
-import java.io.IOException;
-import java.io.InputStream;
+import dev.mortise.scripting.libraries.Bit;
 import dev.mortise.scripting.libraries.Json;
-import dev.mortise.scripting.lua.Lua;
-import dev.mortise.scripting.lua.LuaError;
-import dev.mortise.scripting.lua.LuaType;
 import dev.mortise.scripting.libraries.MsgPack;
 import dev.mortise.scripting.libraries.RandomNumbers;
 import dev.mortise.scripting.libraries.Struct;
+import dev.mortise.scripting.lua.Lua;
+import dev.mortise.scripting.lua.LuaError;
+import dev.mortise.scripting.lua.LuaType;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** An interpreter with the globals that scripts get, which {@code sandbox.lua} puts together. */
 final class Sandbox {

@@ -1,20 +1,20 @@
 package dev.mortise.scripting;
 
-import java.util.ArrayList;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
+import dev.mortise.scripting.lua.Lua;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import dev.mortise.scripting.lua.Lua;
 import java.util.Map;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import org.jspecify.annotations.Nullable;
 import java.util.SequencedMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The scripts of {@code EVAL} by their SHA-1. Those that {@code SCRIPT LOAD} has brought stay, and of the others the latest few. */
 final class ScriptCache {
@@ -56,7 +56,9 @@ final class ScriptCache {
     @Nullable
     Entry find(Bytes hash) {
         Entry entry = findExactly(hash);
-        return entry != null || hash.length() != 40 ? entry : findExactly(Bytes.of(hash.toString().toLowerCase(Locale.ROOT)));
+        return entry != null || hash.length() != 40
+                ? entry
+                : findExactly(Bytes.of(hash.toString().toLowerCase(Locale.ROOT)));
     }
 
     private @Nullable Entry findExactly(Bytes hash) {
@@ -82,14 +84,17 @@ final class ScriptCache {
         Shebang shebang = Shebang.starts(source) ? checked(Shebang.of(source)) : null;
         List<String> flags = shebang == null ? null : flagsOf(shebang);
         Lua lua = sandbox.get().lua;
-        while (!evaluated.isEmpty() && ((!stays && evaluated.size() >= MAX_EVALUATED) || sourceBytes + source.length() > MAX_SOURCE_BYTES)) {
+        while (!evaluated.isEmpty()
+                && ((!stays && evaluated.size() >= MAX_EVALUATED)
+                        || sourceBytes + source.length() > MAX_SOURCE_BYTES)) {
             Entry oldest = evaluated.pollFirstEntry().getValue();
             lua.release(oldest.code.reference());
             sourceBytes -= oldest.source.length();
             evictions++;
         }
         if (sourceBytes + source.length() > MAX_SOURCE_BYTES) {
-            throw new CommandException("OOM scripts may take at most " + (MAX_SOURCE_BYTES >> 20) + " MB; see SCRIPT FLUSH");
+            throw new CommandException(
+                    "OOM scripts may take at most " + (MAX_SOURCE_BYTES >> 20) + " MB; see SCRIPT FLUSH");
         }
         String error = lua.compile(shebang == null ? source : shebang.body(), "user_script");
         if (error != null) {
@@ -100,7 +105,10 @@ final class ScriptCache {
 
     private static Shebang checked(@Nullable Shebang shebang) {
         if (shebang == null || !shebang.engine().equals("lua")) {
-            throw new CommandException(shebang == null ? "ERR Invalid script shebang" : "ERR Unexpected engine in script shebang: #!" + shebang.engine());
+            throw new CommandException(
+                    shebang == null
+                            ? "ERR Invalid script shebang"
+                            : "ERR Unexpected engine in script shebang: #!" + shebang.engine());
         }
         return shebang;
     }
@@ -111,7 +119,9 @@ final class ScriptCache {
             if (!option.startsWith("flags=")) {
                 throw new CommandException("ERR Unknown lua shebang option: " + option);
             }
-            Stream.of(option.substring("flags=".length()).split(",")).filter(flag -> !flag.isEmpty()).forEach(flags::add);
+            Stream.of(option.substring("flags=".length()).split(","))
+                    .filter(flag -> !flag.isEmpty())
+                    .forEach(flags::add);
         }
         for (String flag : flags) {
             if (!Compiled.KNOWN_FLAGS.contains(flag)) {

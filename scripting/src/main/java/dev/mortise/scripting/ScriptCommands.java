@@ -5,8 +5,8 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
-import java.util.function.Function;
 import dev.mortise.api.Registry;
+import java.util.function.Function;
 
 /** {@code EVAL}, {@code EVALSHA} and {@code SCRIPT}. */
 final class ScriptCommands {
@@ -19,15 +19,38 @@ final class ScriptCommands {
     }
 
     void register(Registry registry) {
-        Runner.declare(registry, "EVAL", "script", "Runs a Lua script", (call, readOnly) -> run(call, readOnly, source -> cache.add(source, false)));
-        Runner.declare(registry, "EVALSHA", "sha1", "Runs a cached Lua script", (call, readOnly) -> run(call, readOnly, hash -> find(hash).code()));
-        registry.command("SCRIPT LOAD").string("script").summary("Caches a script, and returns its SHA-1.")
-                .run(call -> call.reply().text(cache.add(call.args().next(), true).name()));
-        registry.command("SCRIPT EXISTS").strings("sha1").summary("Says which scripts are cached.").run(this::exists);
-        registry.command("SCRIPT SHOW").string("sha1").summary("Returns a cached script.")
+        Runner.declare(
+                registry,
+                "EVAL",
+                "script",
+                "Runs a Lua script",
+                (call, readOnly) -> run(call, readOnly, source -> cache.add(source, false)));
+        Runner.declare(
+                registry,
+                "EVALSHA",
+                "sha1",
+                "Runs a cached Lua script",
+                (call, readOnly) -> run(call, readOnly, hash -> find(hash).code()));
+        registry.command("SCRIPT LOAD")
+                .string("script")
+                .summary("Caches a script, and returns its SHA-1.")
+                .run(call ->
+                        call.reply().text(cache.add(call.args().next(), true).name()));
+        registry.command("SCRIPT EXISTS")
+                .strings("sha1")
+                .summary("Says which scripts are cached.")
+                .run(this::exists);
+        registry.command("SCRIPT SHOW")
+                .string("sha1")
+                .summary("Returns a cached script.")
                 .run(call -> call.reply().bulk(find(call.args().next()).source()));
-        registry.command("SCRIPT FLUSH").syntax("[ASYNC|SYNC]").summary("Empties the cache of scripts.").run(this::flush);
-        registry.command("SCRIPT KILL").flags(CommandFlag.BUSY).summary("Ends a script that runs too long, unless it has written.")
+        registry.command("SCRIPT FLUSH")
+                .syntax("[ASYNC|SYNC]")
+                .summary("Empties the cache of scripts.")
+                .run(this::flush);
+        registry.command("SCRIPT KILL")
+                .flags(CommandFlag.BUSY)
+                .summary("Ends a script that runs too long, unless it has written.")
                 .run(call -> runner.kill(call, false));
     }
 

@@ -11,7 +11,8 @@ public final class Scripting implements AutoCloseable {
 
     /** Registers the settings, the commands and the lines of {@code INFO}. */
     public Scripting(Registry builtIns) {
-        Supplier<Long> memoryLimit = builtIns.setting(Setting.memory("script-max-memory", 512 << 20, 8 << 20, 1L << 30));
+        Supplier<Long> memoryLimit =
+                builtIns.setting(Setting.memory("script-max-memory", 512 << 20, 8 << 20, 1L << 30));
         Runner runner = new Runner();
         scripts = new ScriptCache(new LazySandbox(memoryLimit));
         functions = new Functions(new LazySandbox(memoryLimit));

@@ -1,8 +1,8 @@
 package dev.mortise.scripting;
 
 import dev.mortise.api.Bytes;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +17,16 @@ record Shebang(String engine, List<String> options, Bytes body) {
 
     /** Returns null if the line has no end. */
     static @Nullable Shebang of(Bytes source) {
-        int end = IntStream.range(0, source.length()).filter(i -> source.get(i) == '\n').findFirst().orElse(-1);
+        int end = IntStream.range(0, source.length())
+                .filter(i -> source.get(i) == '\n')
+                .findFirst()
+                .orElse(-1);
         if (end < 0) {
             return null;
         }
-        List<String> words = List.of(source.slice(0, end).toString().replaceAll("[\"']", "").strip().split("\\s+"));
-        return new Shebang(words.getFirst().substring(2), words.subList(1, words.size()), source.slice(end, source.length()));
+        List<String> words = List.of(
+                source.slice(0, end).toString().replaceAll("[\"']", "").strip().split("\\s+"));
+        return new Shebang(
+                words.getFirst().substring(2), words.subList(1, words.size()), source.slice(end, source.length()));
     }
 }

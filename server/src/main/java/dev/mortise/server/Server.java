@@ -1,7 +1,5 @@
 package dev.mortise.server;
 
-import dev.mortise.scripting.Scripting;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.Client;
@@ -18,6 +16,7 @@ import dev.mortise.persistence.RdbDumper;
 import dev.mortise.persistence.disk.Disk;
 import dev.mortise.persistence.disk.StorageException;
 import dev.mortise.replication.Replication;
+import dev.mortise.scripting.Scripting;
 import dev.mortise.server.config.ConfigRewrite;
 import dev.mortise.server.config.Configuration;
 import dev.mortise.server.config.UserFiles;
@@ -220,7 +219,10 @@ public final class Server {
             return;
         }
         try {
-            engine.setHaste(save == Persistence.FinalSave.NEVER || force ? Engine.Haste.ALWAYS : Engine.Haste.IF_NOTHING_IS_LOST);
+            engine.setHaste(
+                    save == Persistence.FinalSave.NEVER || force
+                            ? Engine.Haste.ALWAYS
+                            : Engine.Haste.IF_NOTHING_IS_LOST);
             replication.setStopping(true);
             persistence.prepareToStop(save);
         } catch (CommandException e) {

@@ -1,11 +1,10 @@
 package dev.mortise.server;
 
-import dev.mortise.api.CommandFlag;
-
 import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.api.CommandFlag.NO_MULTI;
 
 import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Registry;
 import dev.mortise.engine.EngineCall;
 import dev.mortise.engine.Threads;

@@ -108,6 +108,7 @@ class ConfigurationTest {
         String manual = Files.readString(Repository.ROOT.resolve("docs/configuration.md"))
                 + Files.readString(Repository.ROOT.resolve("docs/operations.md"))
                 + Files.readString(Repository.ROOT.resolve("docs/replication.md"))
+                + Files.readString(Repository.ROOT.resolve("docs/scripting.md"))
                 + Files.readString(Repository.ROOT.resolve("docs/security.md"));
         Map<?, ?> settings = (Map<?, ?>) sandbox.embedded(Mortise.builder()).callText("CONFIG", "GET", "*");
 

@@ -33,7 +33,9 @@ class ModuleDependenciesTest {
             entry("resp", "api io.netty:netty-buffer"),
             entry("engine", "api structures"),
             entry("rdb", "api"),
-entry("scripting", "api party.iroiro.luajava:lua51-platform com.google.code.gson:gson org.msgpack:msgpack-core"),
+            entry(
+                    "scripting",
+                    "api party.iroiro.luajava:lua51-platform com.google.code.gson:gson org.msgpack:msgpack-core"),
             entry("aof", "resp"),
             entry("persistence", "engine rdb aof"),
             entry("replication", "persistence"),
@@ -47,6 +49,7 @@ entry("scripting", "api party.iroiro.luajava:lua51-platform com.google.code.gson
             entry("examples", ANYTHING),
             entry("tests", ANYTHING),
             entry("embedded-tests", ANYTHING),
+            entry("client-tests", ANYTHING),
             entry("benchmarks", ANYTHING));
 
     private final XPath xpath = XPathFactory.newInstance().newXPath();

@@ -1,8 +1,5 @@
 package dev.mortise.engine.catalog;
 
-import java.util.Collections;
-import java.util.regex.Pattern;
-
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
@@ -13,15 +10,18 @@ import dev.mortise.api.Numbers;
 import dev.mortise.api.Prefetcher;
 import dev.mortise.api.spi.Request;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A declared command, subcommand, or container of subcommands. */
 public final class Command {
-    private static final Pattern ABOUT_THE_CONNECTION = Pattern.compile("multi|exec|discard|(un)?watch|[ps]?(un)?subscribe|auth|hello|quit|reset|role|(acl|client)\\|.*");
+    private static final Pattern ABOUT_THE_CONNECTION = Pattern.compile(
+            "multi|exec|discard|(un)?watch|[ps]?(un)?subscribe|auth|hello|quit|reset|role|(acl|client)\\|.*");
 
     private final String name;
     private final Documentation documentation;
@@ -97,8 +97,10 @@ public final class Command {
         this.subcommands = null;
         this.fast = flags.contains(CommandFlag.FAST);
         this.mayRunScripts = endsTransaction || flags.contains(CommandFlag.SCRIPT);
-        this.invocable = Collections.disjoint(flags, Set.of(CommandFlag.ADMIN, CommandFlag.NO_MULTI, CommandFlag.SCRIPT))
-                && !documentation.group().equals("scripting") && !ABOUT_THE_CONNECTION.matcher(name).matches();
+        this.invocable =
+                Collections.disjoint(flags, Set.of(CommandFlag.ADMIN, CommandFlag.NO_MULTI, CommandFlag.SCRIPT))
+                        && !documentation.group().equals("scripting")
+                        && !ABOUT_THE_CONNECTION.matcher(name).matches();
         this.categories = categoriesOf(documentation, flags);
         this.builtIn = documentation.module().equals(Catalog.BUILT_IN);
         if (prefetch != null && (leadingKeys == null || leadingKeys.first() != nameWords)) {

@@ -1,7 +1,5 @@
 package dev.mortise.engine.commands;
 
-import dev.mortise.api.CommandFlag;
-
 import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.api.CommandFlag.LOADING;
@@ -12,6 +10,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandBuilder;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Reply;
 import dev.mortise.api.spi.Request;

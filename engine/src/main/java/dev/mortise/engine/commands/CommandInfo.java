@@ -1,9 +1,8 @@
 package dev.mortise.engine.commands;
 
-import dev.mortise.engine.Holds;
-
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Reply;
+import dev.mortise.engine.Holds;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.catalog.KeySpec;
@@ -36,14 +35,21 @@ final class CommandInfo {
 
     /** A declaration does not say what is done with each key, so these are the most that the command may do. */
     static List<String> keyFlags(Command command) {
-        return command.writes() || Holds.mayWriteByScript(command) ? List.of("RW", "access", "update") : List.of("RO", "access");
+        return command.writes() || Holds.mayWriteByScript(command)
+                ? List.of("RW", "access", "update")
+                : List.of("RO", "access");
     }
 
     private static List<String> flags(Command command) {
         List<String> flags = new ArrayList<>();
         command.flags().stream()
                 .filter(flag -> flag != CommandFlag.SHRINKS)
-                .forEach(flag -> flags.add(flag == CommandFlag.BUSY ? "allow_busy" : flag == CommandFlag.SCRIPT ? "noscript" : flag.name().toLowerCase(Locale.ROOT)));
+                .forEach(flag -> flags.add(
+                        flag == CommandFlag.BUSY
+                                ? "allow_busy"
+                                : flag == CommandFlag.SCRIPT
+                                        ? "noscript"
+                                        : flag.name().toLowerCase(Locale.ROOT)));
         if (command.grows()) {
             flags.add(1, "denyoom");
         }

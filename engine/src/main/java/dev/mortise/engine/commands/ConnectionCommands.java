@@ -1,7 +1,5 @@
 package dev.mortise.engine.commands;
 
-import dev.mortise.api.CommandFlag;
-
 import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.api.CommandFlag.LOADING;
@@ -10,6 +8,7 @@ import static dev.mortise.engine.EngineCall.handler;
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Reply;

@@ -96,8 +96,6 @@ final class DumpCommands {
         keys.put(key, value.type(), value.value(), deadline);
     }
 
-    
-
     private static TypedValue<?> load(ValueDumper dumper, Bytes key, Bytes payload) {
         dumper.checkIntact(payload);
         try {

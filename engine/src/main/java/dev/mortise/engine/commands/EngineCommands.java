@@ -28,6 +28,5 @@ public final class EngineCommands {
         AclCommands.register(server, engine.acl());
         ClientCommands.register(server);
         TrackingCommands.register(server.group("connection"));
-        
     }
 }

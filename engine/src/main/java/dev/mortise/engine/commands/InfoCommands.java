@@ -132,7 +132,9 @@ final class InfoCommands {
     }
 
     private static void time(EngineCall call) {
-        Instant now = call.engine().journal().isInTransaction() ? Instant.ofEpochMilli(call.now()) : call.engine().clock().instant();
+        Instant now = call.engine().journal().isInTransaction()
+                ? Instant.ofEpochMilli(call.now())
+                : call.engine().clock().instant();
         call.reply().array(2);
         call.reply().bulk(Bytes.of(now.getEpochSecond()));
         call.reply().bulk(Bytes.of(now.getNano() / 1000));

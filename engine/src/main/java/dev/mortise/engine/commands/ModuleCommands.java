@@ -1,7 +1,5 @@
 package dev.mortise.engine.commands;
 
-import dev.mortise.engine.ModuleMarks;
-
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
@@ -13,6 +11,7 @@ import dev.mortise.api.Reply;
 import dev.mortise.api.spi.ModuleData;
 import dev.mortise.api.spi.Opaque;
 import dev.mortise.engine.EngineCall;
+import dev.mortise.engine.ModuleMarks;
 import dev.mortise.engine.catalog.LoadedModule;
 import java.util.List;
 
@@ -69,7 +68,7 @@ final class ModuleCommands {
         }
         ModuleMarks.applySettings(call.args().next(call.args().remaining()), module);
         call.engine().journal().noteModuleCommand();
-        
+
         call.reply().ok();
     }
 

@@ -1,12 +1,11 @@
 package dev.mortise.engine.commands;
 
-import dev.mortise.api.CommandFlag;
-
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.api.CommandFlag.LOADING;
 import static dev.mortise.engine.EngineCall.handler;
 
 import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Registry;
 import dev.mortise.engine.EngineCall;
 import dev.mortise.engine.Transaction;

@@ -1,11 +1,11 @@
 package dev.mortise.scripting.libraries;
 
-import java.util.HexFormat;
-import java.util.function.IntBinaryOperator;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
 import dev.mortise.scripting.lua.Lua;
 import dev.mortise.scripting.lua.LuaType;
+import java.util.HexFormat;
+import java.util.function.IntBinaryOperator;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** {@code bit}: operations on 32-bit integers, as LuaBitOp defines them. */
 public final class Bit {
@@ -54,7 +54,10 @@ public final class Bit {
     }
 
     private void fold(String name, IntBinaryOperator operator) {
-        lua.define(name, () -> result(IntStream.rangeClosed(2, lua.top()).map(this::argument).reduce(argument(1), operator)));
+        lua.define(
+                name,
+                () -> result(
+                        IntStream.rangeClosed(2, lua.top()).map(this::argument).reduce(argument(1), operator)));
     }
 
     /** A negative number of digits asks for capitals. */

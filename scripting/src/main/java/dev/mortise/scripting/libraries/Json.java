@@ -1,11 +1,11 @@
 package dev.mortise.scripting.libraries;
 
+import dev.mortise.scripting.lua.Lua;
+import dev.mortise.scripting.lua.LuaType;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import dev.mortise.scripting.lua.Lua;
-import dev.mortise.scripting.lua.LuaType;
 import java.util.Map;
 
 /** {@code cjson}, and its options, which last for one script. */
@@ -54,7 +54,9 @@ public final class Json {
         for (Option option : EnumSet.range(Option.ENCODE_MAX_DEPTH, Option.DECODE_ARRAY_WITH_ARRAY_MT)) {
             lua.define(option.name().toLowerCase(Locale.ROOT), () -> configure(option));
         }
-        lua.define("encode_sparse_array", () -> configure(Option.ENCODE_SPARSE_ARRAY, Option.SPARSE_RATIO, Option.SPARSE_SAFE));
+        lua.define(
+                "encode_sparse_array",
+                () -> configure(Option.ENCODE_SPARSE_ARRAY, Option.SPARSE_RATIO, Option.SPARSE_SAFE));
         lua.pushNull();
         lua.setField(-2, "null");
     }
@@ -100,7 +102,9 @@ public final class Json {
     }
 
     private int readSwitch(Option option, int index) {
-        String word = lua.type(index) == LuaType.BOOLEAN ? (lua.isTrue(index) ? "on" : "off") : lua.textArgument(index).toString();
+        String word = lua.type(index) == LuaType.BOOLEAN
+                ? (lua.isTrue(index) ? "on" : "off")
+                : lua.textArgument(index).toString();
         int value = List.of("off", "on", "null").indexOf(word);
         if (value < 0 || (value == 2 && option != Option.ENCODE_INVALID_NUMBERS)) {
             throw lua.badArgument(index, "invalid option '" + word + "'");

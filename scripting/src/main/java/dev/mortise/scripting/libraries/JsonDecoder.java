@@ -1,16 +1,17 @@
 package dev.mortise.scripting.libraries;
 
-import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.stream.JsonReader;
 import dev.mortise.api.Bytes;
+import dev.mortise.scripting.lua.Lua;
+import dev.mortise.scripting.lua.LuaError;
+import java.io.ByteArrayOutputStream;
 import java.io.CharArrayReader;
 import java.io.EOFException;
 import java.io.IOException;
-import com.google.gson.stream.JsonReader;
-import dev.mortise.scripting.lua.Lua;
-import dev.mortise.scripting.lua.LuaError;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * {@code cjson.decode}. Bytes pass as they are, and an escape becomes UTF-8. To tell the two apart, the parser gets each byte above 127
@@ -44,13 +45,16 @@ final class JsonDecoder {
             in.peek();
             return 1;
         } catch (IOException | NumberFormatException e) {
-            throw new LuaError("Expected " + expected + " but found " + (e instanceof EOFException ? "T_END" : "invalid token") + place(in));
+            throw new LuaError("Expected " + expected + " but found "
+                    + (e instanceof EOFException ? "T_END" : "invalid token") + place(in));
         }
     }
 
     private static String place(JsonReader in) {
         Matcher place = COLUMN.matcher(in.toString());
-        return !place.find() ? "" : " at character " + place.group(2) + ("1".equals(place.group(1)) ? "" : " of line " + place.group(1));
+        return !place.find()
+                ? ""
+                : " at character " + place.group(2) + ("1".equals(place.group(1)) ? "" : " of line " + place.group(1));
     }
 
     private void read(JsonReader in, int depth) throws IOException {

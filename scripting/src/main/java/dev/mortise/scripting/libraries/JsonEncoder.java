@@ -1,19 +1,20 @@
 package dev.mortise.scripting.libraries;
 
-import java.math.BigDecimal;
-import dev.mortise.api.Bytes;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.gson.stream.JsonWriter;
-import java.util.Locale;
+import dev.mortise.api.Bytes;
 import dev.mortise.scripting.lua.Lua;
 import dev.mortise.scripting.lua.LuaError;
 import dev.mortise.scripting.lua.LuaStack;
 import dev.mortise.scripting.lua.LuaType;
-import java.math.MathContext;
-import java.math.RoundingMode;
+import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Locale;
 
 /** {@code cjson.encode}. Lua's strings are bytes, so each passes as one char. */
 final class JsonEncoder {
@@ -31,7 +32,8 @@ final class JsonEncoder {
         options.checkOneArgument();
         write(1, 1);
         // These two are escaped by cjson alone, and can only be inside strings.
-        lua.push(Bytes.wrap(text.toString().replace("/", "\\/").replace("\u007f", "\\u007f").getBytes(ISO_8859_1)));
+        lua.push(Bytes.wrap(
+                text.toString().replace("/", "\\/").replace("\u007f", "\\u007f").getBytes(ISO_8859_1)));
         return 1;
     }
 
@@ -72,7 +74,9 @@ final class JsonEncoder {
         if (number == 0) {
             return 1 / number < 0 ? "-0" : "0";
         }
-        BigDecimal rounded = new BigDecimal(number).round(new MathContext(precision, RoundingMode.HALF_EVEN)).stripTrailingZeros();
+        BigDecimal rounded = new BigDecimal(number)
+                .round(new MathContext(precision, RoundingMode.HALF_EVEN))
+                .stripTrailingZeros();
         int exponent = rounded.precision() - rounded.scale() - 1;
         return exponent >= -4 && exponent < precision
                 ? rounded.toPlainString()
@@ -116,7 +120,9 @@ final class JsonEncoder {
     private long arrayLength(int table) {
         TableShape shape = TableShape.of(lua, table);
         long ratio = options.get(Json.Option.SPARSE_RATIO);
-        boolean isTooSparse = ratio > 0 && shape.highest() > shape.size() * ratio && shape.highest() > options.get(Json.Option.SPARSE_SAFE);
+        boolean isTooSparse = ratio > 0
+                && shape.highest() > shape.size() * ratio
+                && shape.highest() > options.get(Json.Option.SPARSE_SAFE);
         if (isTooSparse && options.get(Json.Option.ENCODE_SPARSE_ARRAY) == 0) {
             throw cannotSerialise(table, "excessively sparse array");
         }

@@ -1,10 +1,11 @@
 package dev.mortise.scripting.libraries;
 
 import dev.mortise.api.Bytes;
-import java.io.IOException;
 import dev.mortise.scripting.lua.Lua;
 import dev.mortise.scripting.lua.LuaError;
 import dev.mortise.scripting.lua.LuaStack;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.msgpack.core.MessageBufferPacker;
 import org.msgpack.core.MessageFormat;
 import org.msgpack.core.MessageFormatException;
@@ -13,7 +14,6 @@ import org.msgpack.core.MessagePack;
 import org.msgpack.core.MessagePacker;
 import org.msgpack.core.MessageSizeException;
 import org.msgpack.core.MessageUnpacker;
-import java.io.UncheckedIOException;
 
 /** {@code cmsgpack}. */
 public final class MsgPack {
@@ -36,14 +36,17 @@ public final class MsgPack {
         lua.define("pack", library::pack);
         lua.define("unpack", () -> library.unpack(Integer.MAX_VALUE, 0, false));
         lua.define("unpack_one", () -> library.unpack(1, (long) lua.numberArgument(2, 0), true));
-        lua.define("unpack_limit", () -> library.unpack((long) lua.numberArgument(2), (long) lua.numberArgument(3, 0), true));
+        lua.define(
+                "unpack_limit",
+                () -> library.unpack((long) lua.numberArgument(2), (long) lua.numberArgument(3, 0), true));
     }
 
     private int pack() throws IOException {
         if (lua.top() == 0) {
             throw lua.badArgument(0, "MessagePack pack needs input.");
         }
-        MessageBufferPacker out = new MessagePack.PackerConfig().withBufferSize(512).newBufferPacker();
+        MessageBufferPacker out =
+                new MessagePack.PackerConfig().withBufferSize(512).newBufferPacker();
         for (int index = 1; index <= lua.top(); index++) {
             write(out, index, 0);
         }
@@ -142,7 +145,11 @@ public final class MsgPack {
                 lua.pushNil();
             }
             case BOOLEAN -> lua.push(in.unpackBoolean());
-            case INTEGER -> lua.push(in.getNextFormat() == MessageFormat.UINT64 ? in.unpackBigInteger().doubleValue() : (double) in.unpackLong());
+            case INTEGER ->
+                lua.push(
+                        in.getNextFormat() == MessageFormat.UINT64
+                                ? in.unpackBigInteger().doubleValue()
+                                : (double) in.unpackLong());
             case FLOAT -> lua.push(in.unpackDouble());
             case STRING -> {
                 int size = in.unpackRawStringHeader();

@@ -1,12 +1,12 @@
 package dev.mortise.scripting.libraries;
 
-import java.io.ByteArrayOutputStream;
 import dev.mortise.api.Bytes;
-import java.util.stream.IntStream;
 import dev.mortise.scripting.lua.Lua;
 import dev.mortise.scripting.lua.LuaError;
 import dev.mortise.scripting.lua.LuaStack;
 import dev.mortise.scripting.lua.LuaType;
+import java.io.ByteArrayOutputStream;
+import java.util.stream.IntStream;
 
 /** {@code struct}: numbers and strings in binary records, by a format. */
 public final class Struct {
@@ -169,7 +169,11 @@ public final class Struct {
             case 'x' -> {}
             case 'c' -> lua.push(rest.slice(0, size));
             case 's' -> {
-                size = 1 + IntStream.range(0, rest.length()).filter(i -> rest.get(i) == 0).findFirst().orElseThrow(() -> new LuaError("unfinished string in data"));
+                size = 1
+                        + IntStream.range(0, rest.length())
+                                .filter(i -> rest.get(i) == 0)
+                                .findFirst()
+                                .orElseThrow(() -> new LuaError("unfinished string in data"));
                 lua.push(rest.slice(0, size - 1));
             }
             case 'f' -> lua.push(Float.intBitsToFloat((int) readBits(rest)));
@@ -178,7 +182,10 @@ public final class Struct {
                 long bits = readBits(rest);
                 int unused = Byte.SIZE * Math.max(0, Long.BYTES - size);
                 boolean signed = Character.isLowerCase(option);
-                lua.push(signed ? (double) (bits << unused >> unused) : bits >= 0 ? (double) bits : 2.0 * (bits >>> 1 | (bits & 1)));
+                lua.push(
+                        signed
+                                ? (double) (bits << unused >> unused)
+                                : bits >= 0 ? (double) bits : 2.0 * (bits >>> 1 | (bits & 1)));
             }
         }
     }

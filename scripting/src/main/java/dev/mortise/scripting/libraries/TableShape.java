@@ -13,7 +13,9 @@ record TableShape(int size, long highest) {
         long[] highest = {0};
         int size = lua.forEach(table, key -> {
             double number = lua.type(key) == LuaType.NUMBER ? lua.number(key) : 0;
-            highest[0] = highest[0] >= 0 && number >= 1 && number == Math.floor(number) ? Math.max(highest[0], (long) number) : -1;
+            highest[0] = highest[0] >= 0 && number >= 1 && number == Math.floor(number)
+                    ? Math.max(highest[0], (long) number)
+                    : -1;
         });
         return new TableShape(size, highest[0]);
     }

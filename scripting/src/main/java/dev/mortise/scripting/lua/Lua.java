@@ -1,18 +1,19 @@
 package dev.mortise.scripting.lua;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import dev.mortise.api.Bytes;
 import java.io.IOException;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import java.util.function.LongSupplier;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * One interpreter: its code, its calls into Java, and its errors. One thread at a time may use it.
@@ -29,7 +30,7 @@ public final class Lua extends LuaStack implements AutoCloseable {
     private static final int FIRST_UPVALUE = -10_003;
     private static final int ALL_RESULTS = -1;
     private static final int OUT_OF_MEMORY = 4;
-    
+
     private static final int ON_RETURN = 2;
     private static final int ON_COUNT = 8;
     private static final int INSTRUCTIONS_PER_CHECK = 5000;
@@ -140,7 +141,12 @@ public final class Lua extends LuaStack implements AutoCloseable {
         if (status != 0) {
             armHook();
         }
-        if (heap.isCounting() && (usedBefore < 0 || status == OUT_OF_MEMORY || heap.isOverLimit() || Math.abs(heap.used() - usedBefore) > MAX_IDLE_GROWTH || heap.isSmall())) {
+        if (heap.isCounting()
+                && (usedBefore < 0
+                        || status == OUT_OF_MEMORY
+                        || heap.isOverLimit()
+                        || Math.abs(heap.used() - usedBefore) > MAX_IDLE_GROWTH
+                        || heap.isSmall())) {
             heap.collectAndRelax();
         }
         return status == 0 && !interrupted;
@@ -165,7 +171,9 @@ public final class Lua extends LuaStack implements AutoCloseable {
 
     /** The text of an error, with the user's position in place of one inside the sandbox. */
     public String errorText(int index) {
-        return SANDBOX_POSITION.matcher(text(index).toString()).replaceFirst(errorPosition.isEmpty() ? "" : errorPosition + ": ");
+        return SANDBOX_POSITION
+                .matcher(text(index).toString())
+                .replaceFirst(errorPosition.isEmpty() ? "" : errorPosition + ": ");
     }
 
     /** From inside a Java function, calls its first argument with the others, and leaves all results or the error. */
@@ -236,7 +244,8 @@ public final class Lua extends LuaStack implements AutoCloseable {
         state = thread;
         heap.mayRefuse = false;
         try {
-            if (!heap.isCounting() && (thread != mainThread || LuaApi.getStack(thread, MAX_DEPTH_WITH_FINALIZER, debugRecord) != 0)) {
+            if (!heap.isCounting()
+                    && (thread != mainThread || LuaApi.getStack(thread, MAX_DEPTH_WITH_FINALIZER, debugRecord) != 0)) {
                 heap.startCounting();
             }
             Named named = functions.get((int) number(FIRST_UPVALUE));
@@ -260,7 +269,9 @@ public final class Lua extends LuaStack implements AutoCloseable {
         if (failure != LuaError.ON_STACK) {
             setTop(0);
             String position = position(1);
-            push(position + (position.isEmpty() ? "" : " ") + (failure instanceof LuaError ? failure.getMessage() : failure));
+            push(position
+                    + (position.isEmpty() ? "" : " ")
+                    + (failure instanceof LuaError ? failure.getMessage() : failure));
         }
         LuaApi.setHook(state, RAISE, ON_RETURN | (interrupted ? ON_COUNT : 0), 1);
         return 1;

@@ -1,7 +1,7 @@
 package dev.mortise.scripting.lua;
 
-import java.util.function.LongSupplier;
 import java.lang.invoke.MethodHandles;
+import java.util.function.LongSupplier;
 
 /**
  * Holds one interpreter to a limit of memory. It lets Lua code fail there, but never a call from Java, which Lua's error would jump over.
@@ -51,7 +51,9 @@ final class LuaHeap {
     }
 
     long used() {
-        return counting ? counted : 1024L * LuaApi.gc(lua.state, COUNT_KILOBYTES, 0) + LuaApi.gc(lua.state, COUNT_REST, 0);
+        return counting
+                ? counted
+                : 1024L * LuaApi.gc(lua.state, COUNT_KILOBYTES, 0) + LuaApi.gc(lua.state, COUNT_REST, 0);
     }
 
     boolean isCounting() {

@@ -1,17 +1,19 @@
 package dev.mortise.scripting.lua;
 
-import java.lang.foreign.Arena;
-import dev.mortise.api.Bytes;
-import java.util.function.IntConsumer;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import java.util.function.LongSupplier;
+
+import dev.mortise.api.Bytes;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.function.IntConsumer;
+import java.util.function.LongSupplier;
 
 /** The values of the running Lua function, by their indexes. No method runs Lua code, so tables are read and written raw. */
 public class LuaStack {
     /** The most that Java copies out of Lua or builds for it at a time. Values may refer to each other, and so unfold without end. */
-    public static final int MAX_COPIED_BYTES = (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
+    public static final int MAX_COPIED_BYTES =
+            (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
 
     static final int REGISTRY = -10_000;
 

@@ -25,7 +25,8 @@ final class ChannelLink implements Outlet {
 
     boolean waiting;
 
-    ChannelLink(Channel channel, Traffic traffic, RequestParser parser, Runnable closer, Runnable sendReplies, Turn turn) {
+    ChannelLink(
+            Channel channel, Traffic traffic, RequestParser parser, Runnable closer, Runnable sendReplies, Turn turn) {
         this.turn = turn;
         this.sendReplies = sendReplies;
         this.channel = channel;

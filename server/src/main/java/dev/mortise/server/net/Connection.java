@@ -58,6 +58,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     /** A script that runs long serves the other connections from inside its command. */
     private boolean executing;
+
     private boolean hadStrangerLimits = true;
 
     Connection(Channel channel, Greeter.Shared shared, Turn turn) {

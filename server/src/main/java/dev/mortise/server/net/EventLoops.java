@@ -1,14 +1,14 @@
 package dev.mortise.server.net;
 
-import io.netty.util.concurrent.DefaultThreadFactory;
 import dev.mortise.engine.keyspace.EngineLock;
-import java.util.concurrent.Executor;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoEventLoopGroup;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.SingleThreadIoEventLoop;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.concurrent.Executor;
 
 /** Netty's event loops, with a way to serve the other connections from inside a script that runs long. */
 final class EventLoops extends MultiThreadIoEventLoopGroup {

@@ -7,7 +7,6 @@ import dev.mortise.resp.RespWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
 
 /**
  * The work that waits until an event loop has read from every ready connection. Their keys are then looked up together, one
@@ -115,6 +114,5 @@ final class Turn {
         if (keyCount > 1) {
             engine.lookAhead(batches);
         }
-        
     }
 }

@@ -35,7 +35,6 @@ class PairingsTest {
             Peer.REDIS, Set.of(),
             Peer.VALKEY,
                     Set.of(
-                            
                             "XDELEX",
                             "XACKDEL",
                             "XNACK",
@@ -46,7 +45,6 @@ class PairingsTest {
                             "KEEPREF",
                             "DELREF",
                             "ACKED",
-                            
                             "DIFF",
                             "DIFF1",
                             "ANDOR",

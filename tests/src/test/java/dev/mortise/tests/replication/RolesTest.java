@@ -1,23 +1,22 @@
 package dev.mortise.tests.replication;
 
-import dev.mortise.api.Bytes;
-import dev.mortise.api.RedisModule;
-import dev.mortise.api.Registry;
-import dev.mortise.api.Setting;
-import dev.mortise.types.string.StringModule;
-import dev.mortise.types.string.StringValue;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mortise.Mortise;
+import dev.mortise.api.Bytes;
+import dev.mortise.api.RedisModule;
+import dev.mortise.api.Registry;
+import dev.mortise.api.Setting;
 import dev.mortise.tests.support.Await;
 import dev.mortise.tests.support.ChildProcess;
 import dev.mortise.tests.support.Repository;
 import dev.mortise.tests.support.Resp;
 import dev.mortise.tests.support.RespClient;
 import dev.mortise.tests.support.Sandbox;
+import dev.mortise.types.string.StringModule;
+import dev.mortise.types.string.StringValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -129,21 +128,33 @@ class RolesTest {
     @Test
     void aWriteBetweenTwoChangesOfRoleReachesTheReplicas() {
         Node replica = newReplica();
-        primary.run("MULTI", "REPLICAOF " + Sandbox.LOOPBACK + " " + Sandbox.freePort(), "SET stray 1", "REPLICAOF NO ONE", "EXEC");
+        primary.run(
+                "MULTI",
+                "REPLICAOF " + Sandbox.LOOPBACK + " " + Sandbox.freePort(),
+                "SET stray 1",
+                "REPLICAOF NO ONE",
+                "EXEC");
         Await.until("the write arrives", () -> "1".equals(replica.run("GET stray")));
     }
 
     @Test
     void aChainRunsModulesUnderThePrimarysSettingsAndVersion() {
         Node first = Node.of(sandbox, Mortise.builder().module(new Step(1)).set("step-size", "5"));
-        Node middle = Node.of(sandbox, Mortise.builder().module(new Step(1))).follow(first.port()).awaitLink();
+        Node middle = Node.of(sandbox, Mortise.builder().module(new Step(1)))
+                .follow(first.port())
+                .awaitLink();
         first.run("STEP k", "WAIT 1 0");
         middle.run("CONFIG SET step-size 7");
-        Node last = Node.of(sandbox, Mortise.builder().module(new Step(1))).follow(middle.port()).awaitLink();
-        Node newer = Node.of(sandbox, Mortise.builder().module(new Step(2))).follow(middle.port()).awaitLink();
+        Node last = Node.of(sandbox, Mortise.builder().module(new Step(1)))
+                .follow(middle.port())
+                .awaitLink();
+        Node newer = Node.of(sandbox, Mortise.builder().module(new Step(2)))
+                .follow(middle.port())
+                .awaitLink();
         first.run("STEP k");
 
-        Stream.of(middle, last).forEach(node -> assertEquals(10L, node.catchUpWith(first).run("STRLEN k")));
+        Stream.of(middle, last)
+                .forEach(node -> assertEquals(10L, node.catchUpWith(first).run("STRLEN k")));
         newer.awaitProblem("version 1 of the module");
         assertEquals(17L, middle.run("REPLICAOF NO ONE", "STEP k", "STRLEN k"));
     }
@@ -154,7 +165,16 @@ class RolesTest {
             Supplier<Integer> size = registry.setting(Setting.integer("step-size", 1, 1, 100));
             registry.write("STEP").key("key").run(call -> {
                 Bytes key = call.args().next();
-                call.keys().put(key, StringModule.TYPE, StringValue.of(Bytes.wrap(new byte[call.keys().readOrNew(key, StringModule.TYPE).length() + size.get()])));
+                call.keys()
+                        .put(
+                                key,
+                                StringModule.TYPE,
+                                StringValue.of(Bytes.wrap(
+                                        new byte
+                                                [call.keys()
+                                                                .readOrNew(key, StringModule.TYPE)
+                                                                .length()
+                                                        + size.get()])));
                 call.reply().ok();
             });
         }
@@ -162,7 +182,9 @@ class RolesTest {
 
     @Test
     void aTransactionThatNeedsAnAbsentDatabaseIsNotBegun() {
-        Node replica = Node.of(sandbox, Mortise.builder().set("databases", "2")).follow(primary.port()).awaitLink();
+        Node replica = Node.of(sandbox, Mortise.builder().set("databases", "2"))
+                .follow(primary.port())
+                .awaitLink();
         primary.run("MULTI", "SET debit 1", "SELECT 5", "SET credit 1", "EXEC");
         replica.awaitProblem("database 5");
         assertEquals(0L, replica.run("DBSIZE"));

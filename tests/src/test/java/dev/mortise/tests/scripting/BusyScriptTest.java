@@ -1,33 +1,35 @@
 package dev.mortise.tests.scripting;
 
-import org.junit.jupiter.api.AutoClose;
-import dev.mortise.tests.support.Await;
-import dev.mortise.api.CommandException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import dev.mortise.Mortise;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.mortise.tests.support.Resp;
-import dev.mortise.tests.support.RespClient;
-import dev.mortise.tests.support.Sandbox;
-import dev.mortise.tests.support.ServerProcess;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.mortise.Mortise;
+import dev.mortise.api.CommandException;
+import dev.mortise.tests.support.Await;
+import dev.mortise.tests.support.Resp;
+import dev.mortise.tests.support.RespClient;
+import dev.mortise.tests.support.Sandbox;
+import dev.mortise.tests.support.ServerProcess;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** What other clients see of a script that runs too long, and what a stop or a crash leaves of it. */
 class BusyScriptTest {
-    private static final String WRITES_FOR_EVER = "redis.call('set', 'a', 'new') redis.call('rpush', 'queue', 1) while true do end";
+    private static final String WRITES_FOR_EVER =
+            "redis.call('set', 'a', 'new') redis.call('rpush', 'queue', 1) while true do end";
 
     @AutoClose
     final Sandbox sandbox = new Sandbox();
@@ -37,18 +39,22 @@ class BusyScriptTest {
     }
 
     private static void awaitBusy(RespClient client) {
-        Await.until("the server is busy", () -> client.call("PING") instanceof Resp.Failure failure && failure.message().startsWith("BUSY"));
+        Await.until(
+                "the server is busy",
+                () -> client.call("PING") instanceof Resp.Failure failure
+                        && failure.message().startsWith("BUSY"));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "while true do end",
-        "while true do pcall(function() while true do end end) end",
-        "while true do pcall(error) end",
-        "while true do redis.pcall('nosuch') pcall(redis.call, 'nosuch') end",
-        "xpcall(function() redis.call('nosuch') end, function() while true do end end)",
-        "while true do coroutine.resume(coroutine.create(function() while true do end end)) end"
-    })
+    @ValueSource(
+            strings = {
+                "while true do end",
+                "while true do pcall(function() while true do end end) end",
+                "while true do pcall(error) end",
+                "while true do redis.pcall('nosuch') pcall(redis.call, 'nosuch') end",
+                "xpcall(function() redis.call('nosuch') end, function() while true do end end)",
+                "while true do coroutine.resume(coroutine.create(function() while true do end end)) end"
+            })
     void anEndlessScriptCanBeKilled(String script) {
         for (String threads : List.of("1", "3")) {
             int port = sandbox.embedded(impatient().set("io-threads", threads)).port();
@@ -68,9 +74,13 @@ class BusyScriptTest {
         Mortise db = sandbox.embedded(impatient());
         CompletableFuture<?> script = CompletableFuture.runAsync(() -> db.call("EVAL", "while true do end", 0));
         awaitBusy(sandbox.connect(db.port()));
-        assertTrue(assertThrows(CommandException.class, () -> db.call("GET", "k")).getMessage().startsWith("BUSY"));
+        assertTrue(assertThrows(CommandException.class, () -> db.call("GET", "k"))
+                .getMessage()
+                .startsWith("BUSY"));
         db.call("SCRIPT", "KILL");
-        assertTrue(assertThrows(CompletionException.class, script::join).getMessage().contains("killed"));
+        assertTrue(assertThrows(CompletionException.class, script::join)
+                .getMessage()
+                .contains("killed"));
     }
 
     @Test

@@ -1,22 +1,23 @@
 package dev.mortise.tests.scripting;
 
-import org.junit.jupiter.api.AutoClose;
-import dev.mortise.tests.support.Await;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
+import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.mortise.Mortise;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.mortise.tests.support.Await;
 import dev.mortise.tests.support.Peer;
 import dev.mortise.tests.support.Repository;
 import dev.mortise.tests.support.RespClient;
 import dev.mortise.tests.support.Sandbox;
 import dev.mortise.tests.support.ServerProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertAll;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Scripts and functions give Redis's replies, and libraries move between the servers. */
 class LuaAgreesWithRedisTest {
@@ -29,7 +30,8 @@ class LuaAgreesWithRedisTest {
     @AutoClose
     final Sandbox sandbox = new Sandbox();
 
-    private final RespClient mortise = sandbox.connect(sandbox.embedded(Mortise.builder()).port());
+    private final RespClient mortise =
+            sandbox.connect(sandbox.embedded(Mortise.builder()).port());
 
     @Test
     void scriptsGetTheSameReplies() throws IOException {
@@ -37,7 +39,9 @@ class LuaAgreesWithRedisTest {
         List<String> scripts = Files.readAllLines(Repository.ROOT.resolve("tests/src/test/resources/scripts.lua"));
         for (int protocol : new int[] {2, 3}) {
             Stream.of(redis, mortise).forEach(client -> client.call("HELLO", protocol));
-            assertAll(scripts.stream().map(script -> () -> assertEquals(redis.call("EVAL", script, 0), mortise.call("EVAL", script, 0), script)));
+            assertAll(scripts.stream()
+                    .map(script -> () ->
+                            assertEquals(redis.call("EVAL", script, 0), mortise.call("EVAL", script, 0), script)));
         }
     }
 
@@ -92,8 +96,13 @@ class LuaAgreesWithRedisTest {
 
     @Test
     void librariesSurviveEveryRoute() {
-        for (List<String> settings : List.of(List.of("appendonly", "no"), List.of("appendonly", "yes"), List.of("aof-use-rdb-preamble", "yes"), List.of("aof-use-rdb-preamble", "no"))) {
-            Mortise.Builder builder = Mortise.builder().directory(sandbox.directory()).set(settings.getFirst(), settings.getLast());
+        for (List<String> settings : List.of(
+                List.of("appendonly", "no"),
+                List.of("appendonly", "yes"),
+                List.of("aof-use-rdb-preamble", "yes"),
+                List.of("aof-use-rdb-preamble", "no"))) {
+            Mortise.Builder builder =
+                    Mortise.builder().directory(sandbox.directory()).set(settings.getFirst(), settings.getLast());
             try (Mortise first = sandbox.embedded(builder)) {
                 first.call("FUNCTION", "LOAD", LIBRARY);
                 first.call("FUNCTION", "LOAD", LIBRARY.replace("shop", "gone").replace("add", "other"));

@@ -1,29 +1,31 @@
 package dev.mortise.tests.scripting;
 
-import org.junit.jupiter.api.AutoClose;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import dev.mortise.Mortise;
-import dev.mortise.examples.NewTypeModule;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.mortise.tests.support.RespClient;
-import dev.mortise.tests.support.Sandbox;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.mortise.Mortise;
+import dev.mortise.examples.NewTypeModule;
+import dev.mortise.tests.support.RespClient;
+import dev.mortise.tests.support.Sandbox;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A script that runs away, or reaches for what is not its own, fails alone. */
 class SandboxTest {
     @AutoClose
     final Sandbox sandbox = new Sandbox();
 
-    private final Mortise db = sandbox.embedded(Mortise.builder().module(new NewTypeModule()).set("script-max-memory", "16mb"));
+    private final Mortise db =
+            sandbox.embedded(Mortise.builder().module(new NewTypeModule()).set("script-max-memory", "16mb"));
     private final RespClient client = sandbox.connect(db.port());
 
     @ParameterizedTest
@@ -62,20 +64,30 @@ class SandboxTest {
         String reply = client.error("EVAL", script, 0);
         assertTrue(reply.contains(error), reply);
         // An embedding thread has a smaller stack than a main thread.
-        assertThrows(CompletionException.class, () -> CompletableFuture.runAsync(() -> db.call("EVAL", script, 0)).join());
+        assertThrows(
+                CompletionException.class,
+                () -> CompletableFuture.runAsync(() -> db.call("EVAL", script, 0))
+                        .join());
         assertEquals(2L, client.call("EVAL", "return 1 + 1", 0));
         assertTrue(Long.parseLong(client.info("used_memory_lua")) < 8 << 20);
     }
 
     @Test
     void bytecodeIsNoScript() {
-        assertTrue(client.error("EVAL", client.text("EVAL", "return string.dump(function() end)", 0), 0).contains("Error compiling"));
+        assertTrue(client.error("EVAL", client.text("EVAL", "return string.dump(function() end)", 0), 0)
+                .contains("Error compiling"));
     }
 
     @Test
     void aScriptLeavesNothingForTheNext() {
-        client.call("EVAL", "local _, real = pairs(string) real.len = nil cjson.encode_number_precision(2) redis.setresp(3) redis.call('select', 1)", 0);
-        assertEquals(List.of(1L, "0.125", 1L), client.call("EVAL", "redis.call('set', 'k', 1) return {string.len('a'), cjson.encode(0.125), true}", 0));
+        client.call(
+                "EVAL",
+                "local _, real = pairs(string) real.len = nil cjson.encode_number_precision(2) redis.setresp(3) redis.call('select', 1)",
+                0);
+        assertEquals(
+                List.of(1L, "0.125", 1L),
+                client.call(
+                        "EVAL", "redis.call('set', 'k', 1) return {string.len('a'), cjson.encode(0.125), true}", 0));
         assertEquals("1", client.call("GET", "k"));
         Object seeded = client.call("EVAL", "math.randomseed(1) return math.random(1e9)", 0);
         client.call("EVAL", "math.randomseed(1)", 0);
@@ -87,8 +99,15 @@ class SandboxTest {
         client.ok("ACL", "SETUSER", "app", "on", "nopass", "~app:*", "+eval", "+ntinsert", "+ntlen");
         RespClient app = sandbox.connect(db.port());
         app.ok("AUTH", "app", "any");
-        assertEquals(2L, app.call("EVAL", "redis.call('ntinsert', KEYS[1], 1, 2) return redis.call('ntlen', KEYS[1])", 1, "app:list"));
-        assertTrue(app.error("EVAL", "return redis.call('ntinsert', 'other', 1)", 0).startsWith("NOPERM"));
+        assertEquals(
+                2L,
+                app.call(
+                        "EVAL",
+                        "redis.call('ntinsert', KEYS[1], 1, 2) return redis.call('ntlen', KEYS[1])",
+                        1,
+                        "app:list"));
+        assertTrue(app.error("EVAL", "return redis.call('ntinsert', 'other', 1)", 0)
+                .startsWith("NOPERM"));
         assertTrue(app.error("EVAL", "return redis.call('del', 'app:list')", 0).startsWith("NOPERM"));
         assertTrue(app.error("EVAL", "return 1", 1, "other").startsWith("NOPERM"));
     }

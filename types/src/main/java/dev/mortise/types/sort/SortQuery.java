@@ -84,7 +84,8 @@ final class SortQuery {
             return new Ranking(weight, alphabetic, descending).select(source, keys, from, count);
         }
         if (!source.isOrdered()) {
-            // A replay may find the elements in another order, and must store the same list. Redis sorts for scripts too.
+            // A replay may find the elements in another order, and must store the same list. Redis sorts for scripts
+            // too.
             return new Ranking(Lookup.ELEMENT, true, descending).select(source, keys, from, count);
         }
         boolean reversed = descending && source.isOrdered();
