@@ -9,6 +9,13 @@
   <packaging>pom</packaging>
   <description>A Redis-compatible server and Java library in which every data type is a plug-in.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>api</module>
     <module>structures</module>
@@ -23,6 +30,8 @@
     <module>kryo</module>
     <module>server</module>
     <module>embedded</module>
+    <module>bom</module>
+    <module>distribution</module>
     <module>testkit</module>
     <module>examples</module>
     <module>tests</module>
@@ -184,6 +193,25 @@
   </build>
 
   <profiles>
+    <!-- Javadoc takes long, so only a release has it. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The formatter and the linters. On unless -Dquick is given, as the launcher does. -->
     <profile>
       <id>lint</id>

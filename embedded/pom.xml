@@ -27,6 +27,16 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>..</directory>
+        <targetPath>META-INF/mortise</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <!-- Otherwise a second build would shade the jar that the first one shaded. -->
       <plugin>

@@ -44,6 +44,13 @@
     </dependency>
     <dependency>
       <groupId>dev.mortise</groupId>
+      <artifactId>mortise-distribution</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.mortise</groupId>
       <artifactId>mortise-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

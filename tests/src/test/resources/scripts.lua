@@ -45,6 +45,8 @@ return {loadstring(string.dump(function() end)) == nil}
 local function f() return 1 + f() end return f()
 local r = string.find('a', '(') return r
 local r = table.insert(nil, 1) return r
+local r = string.find(nil, 'a') return r
+return {pcall(function() table.insert(nil, 1) end)}
 return {string.gsub('abc', '%w', function(c) return c:upper() end)}
 local r = string.gsub('abc', '%w', function(c) redis.call('incr', 's') end) return r
 local co = coroutine.wrap(function() coroutine.yield(redis.call('ping')) return 2 end) return {co(), co()}
@@ -57,7 +59,7 @@ return cjson.encode{[true]=1}
 return cjson.encode(function() end)
 return cjson.encode(0/0)
 return {cjson.encode{[1.5]=1}, cjson.encode(nil), cjson.encode(cjson.decode('[]'))}
-local a = {} a[1] = a return cjson.encode(a)
+local a = {} a[1] = a return (pcall(cjson.encode, a))
 return cjson.encode()
 return {(pcall(cjson.decode, '{')), (pcall(cjson.decode, '[1,]')), (pcall(cjson.decode, '')), (pcall(cjson.decode, '1 2')), (pcall(cjson.decode, '"\\ud83d"')), (pcall(cjson.decode, "{'a':1}"))}
 return cjson.decode('["\\ud83d\\ude00\\u00e9\200\n\\u0000", 1e2, true, null]')

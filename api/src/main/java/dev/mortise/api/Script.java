@@ -26,7 +26,7 @@ public interface Script extends AutoCloseable {
     /** Whether the caller's user may run a command. Throws {@link CommandException} if there is no such command. */
     boolean isAllowed(Object... words);
 
-    /** Whether it has invoked a write, and so cannot be ended without leaving a part of its work. */
+    /** Whether it has changed data, and so cannot be ended without leaving a part of its work. */
     boolean hasWritten();
 
     /**

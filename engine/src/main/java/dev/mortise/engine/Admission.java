@@ -36,6 +36,7 @@ final class Admission {
         try {
             command.checkArity(request);
             if (NEVER_QUEUED.contains(command.name())) {
+                engine.checkMayRun(command);
                 return true;
             }
             if (command.flags().contains(CommandFlag.NO_MULTI)) {

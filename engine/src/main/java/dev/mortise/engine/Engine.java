@@ -1,5 +1,10 @@
 package dev.mortise.engine;
 
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
+import java.util.Comparator;
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.FunctionLibrary;
@@ -36,6 +41,7 @@ public final class Engine {
     /** Whether a stop of the server ends a script that has been running too long. */
     public enum Haste {
         NONE,
+        IF_UNWRITTEN,
         /** If it has not written, or the log has all that came before it. */
         IF_NOTHING_IS_LOST,
         ALWAYS
@@ -74,7 +80,7 @@ public final class Engine {
     private boolean replica;
     private @Nullable String staleRefusal;
     private volatile boolean closed;
-    private volatile Haste haste = Haste.NONE;
+    private final AtomicReference<Haste> haste = new AtomicReference<>(Haste.NONE);
 
     /** The catalog must be installed before data is loaded or the first command runs. */
     public Engine(Catalog catalog, int databaseCount, ValueDumper dumper, InstantSource clock) {
@@ -258,12 +264,17 @@ public final class Engine {
     }
 
     /** Needs no lock. */
-    public void setHaste(Haste next) {
-        haste = next;
+    public void raiseHaste(Haste least) {
+        haste.accumulateAndGet(least, BinaryOperator.maxBy(Comparator.naturalOrder()));
+    }
+
+    /** For a stop that has failed, unless a more urgent one has come meanwhile. */
+    public void withdrawHaste(Haste raised) {
+        haste.compareAndSet(raised, Haste.NONE);
     }
 
     Haste haste() {
-        return haste;
+        return requireNonNull(haste.get());
     }
 
     /** Refuses commands, and frees every value. */

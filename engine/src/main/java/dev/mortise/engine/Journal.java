@@ -44,6 +44,7 @@ public final class Journal {
     private long changeCount;
     private long lastPosition;
     private boolean inTransaction;
+    private boolean abandoned;
     private long moduleCommandCount;
     private Set<String> withheldModules = Set.of();
 
@@ -226,20 +227,30 @@ public final class Journal {
     void endTransaction() {
         inTransaction = false;
         try {
-            unit.writeTo(file, false);
-            unit.writeTo(replicas, true);
+            if (!abandoned) {
+                unit.writeTo(file, false);
+                unit.writeTo(replicas, true);
+            }
         } catch (RuntimeException | Error e) {
             stopWrites("a transaction could not be logged (" + e + ")");
             throw e;
         } finally {
             unit.clear();
+            abandoned = false;
         }
     }
 
     /** Keeps what the running transaction has changed out of every file. */
     void abandonTransaction() {
-        unit.clear();
+        abandoned = true;
         stopWrites("a script was ended halfway");
+    }
+
+    /** Throws if the running transaction will never be logged. */
+    void checkNotAbandoned() {
+        if (abandoned) {
+            checkStorable();
+        }
     }
 
     private void stopWrites(String reason) {

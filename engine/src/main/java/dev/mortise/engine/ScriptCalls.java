@@ -83,7 +83,9 @@ final class ScriptCalls implements Script {
             }
             admit(command, request);
             session.setProtocol(protocol);
+            long changesBefore = engine.journal().changeCount();
             inner.runAlone(command, request);
+            hasWritten |= command.writes() && engine.journal().changeCount() != changesBefore;
             reply = replies.result();
             replies.clear();
         } catch (CommandException refusal) {
@@ -109,11 +111,11 @@ final class ScriptCalls implements Script {
         if (engine.refusesStaleReads() && !command.flags().contains(CommandFlag.LOADING)) {
             throw new CommandException("ERR Can not execute the command on a stale replica");
         }
+        if (flags.contains(Flag.NO_WRITES) && (command.writes() || command.name().endsWith("publish"))) {
+            throw new CommandException("ERR Write commands are not allowed from read-only scripts.");
+        }
         if (!command.writes()) {
             return;
-        }
-        if (flags.contains(Flag.NO_WRITES)) {
-            throw new CommandException("ERR Write commands are not allowed from read-only scripts.");
         }
         if (!hasWritten) { // Once it has, a refusal would leave a part of its work.
             engine.journal().checkWritable();
@@ -128,7 +130,6 @@ final class ScriptCalls implements Script {
         if (command.grows()) {
             engine.keyspace().ledger().checkRoom();
         }
-        hasWritten = true;
     }
 
     @Override
@@ -170,17 +171,16 @@ final class ScriptCalls implements Script {
         Link link = session.profile().link;
         engine.lock().pause(link instanceof Outlet outlet ? outlet::serveOthers : () -> {});
         pauseNanos = System.nanoTime();
-        Engine.Haste haste = engine.haste();
-        if (haste == Engine.Haste.NONE
-                || (hasWritten
-                        && haste == Engine.Haste.IF_NOTHING_IS_LOST
-                        && !engine.journal().hasFile())) {
-            return true;
-        }
-        if (hasWritten) {
+        boolean mustEnd = switch (engine.haste()) {
+            case NONE -> false;
+            case IF_UNWRITTEN -> !hasWritten;
+            case IF_NOTHING_IS_LOST -> !hasWritten || engine.journal().hasFile();
+            case ALWAYS -> true;
+        };
+        if (mustEnd && hasWritten) {
             engine.journal().abandonTransaction();
         }
-        return false;
+        return !mustEnd;
     }
 
     @Override

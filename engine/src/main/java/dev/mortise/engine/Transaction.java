@@ -156,6 +156,7 @@ public final class Transaction {
         call.runAsUnit(inner -> {
             for (int i = 0; i < commands.size(); i++) {
                 inner.runAlone(commands.get(i), requests.get(i));
+                session.engine().journal().checkNotAbandoned();
             }
         });
     }

@@ -1,5 +1,7 @@
 package dev.mortise.engine;
 
+import dev.mortise.api.InfoFields;
+
 import dev.mortise.api.Keys;
 import dev.mortise.api.Wait;
 import dev.mortise.api.spi.ReplyBuffer;
@@ -41,6 +43,11 @@ public final class Waiters {
 
     public int count() {
         return count;
+    }
+
+    public void describe(InfoFields info) {
+        info.add("total_blocking_keys", byKey.keys().size());
+        info.add("total_blocking_keys_on_nokey", awaitingLoss.keys().size());
     }
 
     public boolean has(Session session) {

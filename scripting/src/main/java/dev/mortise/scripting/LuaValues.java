@@ -1,5 +1,7 @@
 package dev.mortise.scripting;
 
+import dev.mortise.scripting.lua.LuaStack;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between replies and Lua's values, by Redis's rules. */
 final class LuaValues {
-    private static final int MAX_DEPTH = 1000;
+    
 
     private final Lua lua;
 
@@ -112,7 +114,7 @@ final class LuaValues {
                 }
             }
             case TABLE -> {
-                if (depth == MAX_DEPTH) {
+                if (depth == LuaStack.MAX_DEPTH) {
                     reply.error("ERR reached lua stack limit");
                 } else {
                     int top = lua.top();

@@ -161,7 +161,7 @@ final class RedisLibrary {
         if (lua.top() < 2) {
             throw failure("ERR redis.log() requires two arguments or more.");
         }
-        if (lua.type(1) != LuaType.NUMBER) {
+        if (lua.type(1) != LuaType.NUMBER && !Numbers.isLong(lua.text(1))) {
             throw failure("ERR First argument must be a number (log level).");
         }
         int level = (int) lua.number(1);

@@ -58,19 +58,28 @@ local function checkPattern(pattern)
   end
 end
 
-for _, name in next, { "find", "match", "gmatch", "gfind" } do
-  local search = string[name]
-  string[name] = function(text, pattern, start, plain)
-    if not (plain and name == "find") then
-      checkPattern(pattern)
-    end
-    return search(text, pattern, start, plain)
-  end
+local find, match, gmatch = string.find, string.match, string.gmatch
+
+function string.find(text, pattern, start, plain)
+  checkPattern(not plain and pattern)
+  return find(text, pattern, start, plain)
 end
+
+function string.match(text, pattern, start)
+  checkPattern(pattern)
+  return match(text, pattern, start)
+end
+
+function string.gmatch(text, pattern)
+  checkPattern(pattern)
+  return gmatch(text, pattern)
+end
+
+string.gfind = string.gmatch
 
 function string.gsub(text, pattern, replacement, limit)
   checkPattern(pattern)
-  if type(replacement) == "string" then
+  if type(replacement) ~= "function" and type(replacement) ~= "table" then
     return gsub(text, pattern, replacement, limit)
   end
   return nested(gsub, text, pattern, replacement, limit)
@@ -102,7 +111,7 @@ end
 
 -- Lua's own test of the count overflows.
 function globals.unpack(list, first, last)
-  if first or last then
+  if (first or last) and type(list) == "table" then
     first, last = (first or 1) + 0, (last or #list) + 0
     if not (first > -MAX_INDEX and first < MAX_INDEX and last > -MAX_INDEX and last < MAX_INDEX) then
       error("too many results to unpack")

@@ -214,20 +214,32 @@ public final class Server {
      *
      * @throws CommandException if the data cannot be put on disk and the stop is not forced. The server then goes on
      */
-    synchronized void stop(Persistence.FinalSave save, boolean force, boolean awaitsReplicas) {
+    void stop(Persistence.FinalSave save, boolean force, boolean awaitsReplicas) {
+        // Ahead of the monitor, which another stop may hold while it waits for a script.
+        Engine.Haste haste = switch (force ? Persistence.FinalSave.NEVER : save) {
+            case NEVER -> Engine.Haste.ALWAYS;
+            case IF_CONFIGURED -> Engine.Haste.IF_NOTHING_IS_LOST;
+            case ALWAYS -> Engine.Haste.IF_UNWRITTEN;
+        };
+        engine.raiseHaste(haste);
+        try {
+            stopInTurn(save, force, awaitsReplicas);
+        } finally {
+            engine.withdrawHaste(haste);
+        }
+    }
+
+    private synchronized void stopInTurn(Persistence.FinalSave save, boolean force, boolean awaitsReplicas) {
         if (closed.getCount() == 0) {
             return;
         }
         try {
-            engine.setHaste(
-                    save == Persistence.FinalSave.NEVER || force
-                            ? Engine.Haste.ALWAYS
-                            : Engine.Haste.IF_NOTHING_IS_LOST);
+            
             replication.setStopping(true);
             persistence.prepareToStop(save);
         } catch (CommandException e) {
             if (!force) {
-                engine.setHaste(Engine.Haste.NONE);
+                
                 replication.setStopping(false);
                 throw e;
             }
@@ -255,7 +267,7 @@ public final class Server {
         if (closed.getCount() == 0) {
             return;
         }
-        engine.setHaste(Engine.Haste.ALWAYS);
+        engine.raiseHaste(Engine.Haste.ALWAYS);
         replication.close();
         listener.close();
         engine.refuseCommands();

@@ -1,5 +1,7 @@
 package dev.mortise.benchmarks.race;
 
+import java.util.ArrayDeque;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -49,6 +51,16 @@ final class LoadGenerator {
         return run(Long.MAX_VALUE, elapsed -> elapsed >= maxNanos);
     }
 
+    /** Sends batches on a schedule. A wait counts from when its batch was due, so a stall is charged to all that it delays. */
+    Measurement runAtRate(double batchesPerSecond, Duration duration) {
+        try (Run run = new Run(0, elapsed -> true)) {
+            run.connect();
+            return run.measureAtRate(1e9 / batchesPerSecond, Math.round(batchesPerSecond * duration.toNanos() / 1e9));
+        } catch (IOException | UncheckedIOException | RaceException e) {
+            throw server.failure(e);
+        }
+    }
+
     /** Sends until some other work is done. */
     Measurement runUntil(Future<?> work) {
         return run(Long.MAX_VALUE, elapsed -> work.isDone());
@@ -66,6 +78,7 @@ final class LoadGenerator {
     private final class Run implements Consumer<SelectionKey>, AutoCloseable {
         private final Histogram waits = new Histogram(LONGEST_WAIT_NANOS, Measurement.SIGNIFICANT_DIGITS);
         private final List<Connection> connections = new ArrayList<>();
+        private final ArrayDeque<Connection> idle = new ArrayDeque<>();
         private final Selector selector;
         private final LongPredicate isOver;
         private long batchesLeft;
@@ -98,7 +111,8 @@ final class LoadGenerator {
             return new Measurement(commands * 1e9 / (System.nanoTime() - startNanos), waits);
         }
 
-        @Override
+        
+            @Override
         public void accept(SelectionKey key) {
             Connection connection = (Connection) key.attachment();
             try {
@@ -118,12 +132,32 @@ final class LoadGenerator {
 
         private void sendUnlessOver(Connection connection, long nowNanos) throws IOException {
             if (batchesLeft == 0 || isOver.test(nowNanos - startNanos)) {
-                return;
+                idle.add(connection);
+            } else {
+                batchesLeft--;
+                send(connection, nowNanos);
             }
+        }
+
+        Measurement measureAtRate(double nanosPerBatch, long batches) throws IOException {
+            idle.addAll(connections);
+            startNanos = System.nanoTime();
+            for (long sent = 0; sent < batches || batchesInFlight > 0; selector.selectNow(this)) {
+                long due = startNanos + (long) (sent * nanosPerBatch);
+                if (sent < batches && !idle.isEmpty() && System.nanoTime() >= due) {
+                    send(idle.remove(), due);
+                    sent++;
+                } else if (System.nanoTime() - due > LONGEST_SILENCE.toNanos()) {
+                    throw new RaceException("it is " + LONGEST_SILENCE.toSeconds() + " seconds behind");
+                }
+            }
+            return new Measurement(commands * 1e9 / (System.nanoTime() - startNanos), waits);
+        }
+
+        private void send(Connection connection, long nowNanos) throws IOException {
             connection.send(nextBatch, nowNanos);
             commands += pool.commandsIn(nextBatch);
             nextBatch = (nextBatch + 1) % pool.batches();
-            batchesLeft--;
             batchesInFlight++;
         }
 

@@ -1,5 +1,10 @@
 package dev.mortise.benchmarks.race;
 
+import java.nio.file.Files;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +27,7 @@ import picocli.CommandLine.Parameters;
 public final class RaceCommand implements Callable<Integer> {
     /** Those with a method of their own. */
     private static final List<String> OTHER_SUITES =
-            List.of(FilesRace.NAME, ReplicationRace.NAME, CacheRace.NAME, Soak.NAME);
+            Stream.concat(Stream.of(FilesRace.NAME, ReplicationRace.NAME, TailRace.NAME, CacheRace.NAME, Soak.NAME), Stream.of(Sweep.Mode.values()).map(Sweep.Mode::suiteName)).toList();
 
     @Parameters(paramLabel = "SUITE", description = "The suites to run.")
     List<String> suiteNames = List.of("strings");
@@ -48,6 +53,9 @@ public final class RaceCommand implements Callable<Integer> {
     @Option(names = "--settle", paramLabel = "S", description = "Seconds from a fill to its memory reading.")
     double settleSeconds = 10;
 
+    @Option(names = "--chart", paramLabel = "FILE", description = "Draws the ratios of a sweep into an SVG file.")
+    @Nullable Path chart;
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -66,6 +74,7 @@ public final class RaceCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         require(rounds > 0, "--rounds must be at least 1");
         require(seconds >= 0.01, "--seconds must be at least 0.01");
+        require(chart == null || suiteNames.stream().anyMatch(name -> name.startsWith("sweep")), "--chart needs a sweep");
         require(scale > 0, "--scale must be above 0");
         require(settleSeconds >= 0, "--settle must not be negative");
         List<Suite> suites = suiteNames.stream()
@@ -108,6 +117,18 @@ public final class RaceCommand implements Callable<Integer> {
         }
         if (suiteNames.contains(Soak.NAME)) {
             System.out.println(new Soak().run(bothCores, duration(1200 * scale)));
+        }
+        for (Sweep.Mode mode : Sweep.Mode.values()) {
+            if (suiteNames.contains(mode.suiteName())) {
+                SweepReport report = new Sweep(mode, race, new Scale(scale)).run(only);
+                System.out.println(report.render());
+                if (chart != null) {
+                    Files.writeString(chart, report.chart());
+                }
+            }
+        }
+        if (suiteNames.contains(TailRace.NAME)) {
+            System.out.println(new TailRace(race, new Scale(scale)).run());
         }
         if (suiteNames.contains(ReplicationRace.NAME)) {
             System.out.println(new ReplicationRace(machine, new Scale(scale)).run(inColumnOrder, rounds));

@@ -23,7 +23,7 @@ final class RequestPool {
     static final int WORKLOAD_COMMANDS = 4_000_000;
 
     private static final long WORKLOAD_BYTES = 512L << 20;
-    private static final int SEGMENT_BYTES = 32 << 20;
+    private static final int SEGMENT_BYTES = 8 << 20;
 
     private final List<ByteBuffer> segments = new ArrayList<>();
     private final int pipeline;
@@ -46,8 +46,11 @@ final class RequestPool {
     }
 
     static RequestPool of(Workload workload) {
-        return new RequestPool(
-                workload.name(), workload.generator(), workload.pipeline(), WORKLOAD_COMMANDS, WORKLOAD_BYTES);
+        return of(workload, WORKLOAD_COMMANDS, WORKLOAD_BYTES);
+    }
+
+    static RequestPool of(Workload workload, int maxCommands, long maxBytes) {
+        return new RequestPool(workload.name(), workload.generator(), workload.pipeline(), maxCommands, maxBytes);
     }
 
     private RequestPool(String name, CommandGenerator generator, int pipeline, int maxCommands, long maxBytes) {

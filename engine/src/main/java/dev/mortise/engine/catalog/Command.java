@@ -258,7 +258,7 @@ public final class Command {
         String group = documentation.categories().isEmpty() ? documentation.group() : "module";
         boolean writes = flags.contains(CommandFlag.WRITE);
         List<String> categories = new ArrayList<>();
-        if (writes || flags.contains(CommandFlag.READONLY)) {
+        if (writes || (flags.contains(CommandFlag.READONLY) && !flags.contains(CommandFlag.SCRIPT))) {
             categories.add(writes ? "write" : "read");
         }
         if (flags.contains(CommandFlag.ADMIN)) {

@@ -64,6 +64,7 @@ final class InfoCommands {
                                 + engine.clients().all().stream()
                                         .filter(session -> session.profile().isHeld)
                                         .count()));
+        registry.info("clients", engine.waiters()::describe);
         registry.info("stats", engine.statistics()::describeTotals);
         registry.info("commandstats", engine.statistics()::describeCommands);
         registry.info("errorstats", engine.statistics()::describeErrors);

@@ -1,5 +1,7 @@
 package dev.mortise.scripting.libraries;
 
+import dev.mortise.scripting.lua.LuaStack;
+
 import dev.mortise.scripting.lua.Lua;
 import dev.mortise.scripting.lua.LuaType;
 import java.util.EnumMap;
@@ -73,7 +75,7 @@ public final class Json {
 
     /** Java's own stack sets a limit too. */
     int maxDepth(Option option) {
-        return Math.min(get(option), MAX_DEPTH);
+        return Math.min(get(option), LuaStack.MAX_DEPTH);
     }
 
     void checkOneArgument() {

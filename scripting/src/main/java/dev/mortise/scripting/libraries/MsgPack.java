@@ -20,7 +20,7 @@ public final class MsgPack {
     /** Deeper tables are written as nil, which is what ends a cycle. */
     private static final int MAX_PACKED_DEPTH = 16;
 
-    private static final int MAX_UNPACKED_DEPTH = 1000;
+    
     private static final String MISSING = "Missing bytes in input.";
 
     private final Lua lua;
@@ -134,7 +134,7 @@ public final class MsgPack {
     }
 
     private void read(MessageUnpacker in, int length, int depth) throws IOException {
-        if (depth > MAX_UNPACKED_DEPTH) {
+        if (depth > LuaStack.MAX_DEPTH) {
             throw new LuaError("Found too many nested data structures (" + depth + ")");
         }
         lua.reserve(4);

@@ -42,7 +42,7 @@ public final class Lua extends LuaStack implements AutoCloseable {
     private static final int MAX_DEPTH_WITH_FINALIZER = 100;
 
     /** Each level takes up to 12 KB of the thread's stack, which C cannot overflow safely. */
-    private static final int MAX_NESTING = 32;
+    private static final int MAX_NESTING = 24;
 
     private static final long RAISE = NativeLua.address("lua_error");
 
@@ -195,6 +195,11 @@ public final class Lua extends LuaStack implements AutoCloseable {
         if (status == OUT_OF_MEMORY) {
             heap.collect();
         }
+        if (status != 0 && type(-1) == LuaType.STRING && SANDBOX_POSITION.matcher(string(-1).toString()).find()) {
+            errorPosition = userPosition(); // That of the catching call, which is the nearest one left.
+            push(errorText(-1));
+            LuaApi.replace(state, -2);
+        }
         return status == 0;
     }
 
@@ -214,6 +219,7 @@ public final class Lua extends LuaStack implements AutoCloseable {
         heap.mayRefuse = false;
         try {
             heap.startCounting();
+            heap.collectIfNearLimit();
             check();
         } catch (Throwable e) {
             LoggerFactory.getLogger(Lua.class).error("A script is ended, as its supervision failed", e);

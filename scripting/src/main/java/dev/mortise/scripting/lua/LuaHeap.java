@@ -27,6 +27,7 @@ final class LuaHeap {
     private int finalizerName;
     private boolean counting;
     private long counted;
+    private long liveBytes;
 
     /** Whether Lua code is running, and not Java code. */
     boolean mayRefuse;
@@ -98,8 +99,16 @@ final class LuaHeap {
         }
     }
 
+    /** Lua waits until its heap has doubled, and does not collect when it is refused. */
+    void collectIfNearLimit() {
+        if (counted - liveBytes > (limit.getAsLong() - liveBytes) / 2) {
+            collect();
+        }
+    }
+
     void collect() {
         LuaApi.gc(lua.state, COLLECT, 0);
+        liveBytes = used();
     }
 
     private void setFinalizing(boolean finalizing) {

@@ -15,6 +15,9 @@ public class LuaStack {
     public static final int MAX_COPIED_BYTES =
             (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
 
+    /** How deep Java follows tables inside tables. With calls nested as deep as they may, it must fit a thread's stack of 1 MB. */
+    public static final int MAX_DEPTH = 200;
+
     static final int REGISTRY = -10_000;
 
     private static final int SCRATCH_SIZE = 128 * 1024;

@@ -1,5 +1,7 @@
 package dev.mortise.tests.scripting;
 
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -92,7 +94,8 @@ class BusyScriptTest {
         waiter.send("BLPOP", "queue", 0);
         RespClient other = sandbox.connect(db.port());
         Await.until("it blocks", () -> other.info("blocked_clients").equals("1"));
-        sandbox.connect(db.port()).send("EVAL", WRITES_FOR_EVER, 0);
+        RespClient runner = sandbox.connect(db.port());
+        Stream.of(List.of("MULTI"), List.of("SET", "before", 1), List.of("EVAL", WRITES_FOR_EVER, 0), List.of("SET", "after", 1), List.of("EXEC")).forEach(command -> runner.send(command.toArray()));
         awaitBusy(other);
         assertTrue(other.error("SCRIPT", "KILL").startsWith("UNKILLABLE"));
         db.close();

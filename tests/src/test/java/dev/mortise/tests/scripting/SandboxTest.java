@@ -73,6 +73,36 @@ class SandboxTest {
     }
 
     @Test
+    void allLimitsTogetherFitAThreadsStack() {
+        String script = """
+                local cycle = {} cycle.map = {a = cycle}
+                local function deepest()
+                  pcall(cjson.encode, cycle)
+                  pcall(cmsgpack.unpack, string.rep('\\129\\1', 1000))
+                  pcall(cjson.decode, string.rep('{"a":', 1000))
+                  string.find(string.rep('a', 999), string.rep('a?', 999))
+                end
+                local function sorted(n) if n == 0 then deepest() else table.sort({1, 2}, function() sorted(n - 1) end) end end
+                local function nested(n) if n == 0 then sorted(150) else string.gsub('a', 'a', function() nested(n - 1) end) end end
+                for i = 1, 100 do nested(23) end
+                return cycle
+                """;
+        assertTrue(client.call("EVAL", script, 0).toString().contains("reached lua stack limit"));
+    }
+
+    @Test
+    void garbageDoesNotCountAgainstTheLimit() {
+        assertEquals(10L, client.call("EVAL", "local live = {} for i = 1, 10 do live[i] = string.rep('x', 1e6) .. i end for i = 1, 4e5 do local x = {i} end return #live", 0));
+    }
+
+    @Test
+    void readersCannotRunLua() {
+        client.ok("ACL", "SETUSER", "reader", "on", "nopass", "~*", "+@read");
+        client.ok("AUTH", "reader", "any");
+        assertTrue(client.error("EVAL_RO", "return 1", 0).startsWith("NOPERM"));
+    }
+
+    @Test
     void bytecodeIsNoScript() {
         assertTrue(client.error("EVAL", client.text("EVAL", "return string.dump(function() end)", 0), 0)
                 .contains("Error compiling"));

@@ -30,7 +30,7 @@ final class SampleCommands {
                 .run(SampleCommands::random);
         registry.read("ZSCAN")
                 .key("key")
-                .syntax(ScanOptions.SYNTAX)
+                .syntax(ScanOptions.SYNTAX + " [NOSCORES]")
                 .summary("Lists members and scores, a few at each call.")
                 .run(SampleCommands::scan);
     }
@@ -73,10 +73,18 @@ final class SampleCommands {
         List<Bytes> found = new ArrayList<>();
         long next = 0;
         if (set != null) {
-            ScanOptions options = ScanOptions.read(cursor, args, () -> false);
+            boolean[] withoutScores = {false};
+            ScanOptions options = ScanOptions.read(cursor, args, () -> {
+                boolean isGiven = args.nextIs("NOSCORES");
+                withoutScores[0] |= isGiven;
+                return isGiven;
+            });
             next = set.members().scan(cursor, options.count(), (member, score) -> {
                 if (options.matches(member)) {
-                    Collections.addAll(found, member, Bytes.of(Numbers.print(score)));
+                    found.add(member);
+                    if (!withoutScores[0]) {
+                        found.add(Bytes.of(Numbers.print(score)));
+                    }
                 }
             });
         }
