@@ -104,10 +104,12 @@ public final class Session {
                 return new Outcome(engine.journal().position(), writeReplies, hold, false);
             }
             int start = out.position();
-            noteCommand(batch.nextCommand());
+            Command command = batch.nextCommand();
+            noteCommand(command);
             boolean logged = batch.runNext(call);
             laterReply = call.laterReply();
-            if (profile.dropsReply()) {
+            // What confirms a subscription counts as a message.
+            if (profile.dropsReply() && (command == null || !command.name().endsWith("subscribe"))) {
                 out.rewind(start);
                 laterReply = laterReply == null
                         ? null

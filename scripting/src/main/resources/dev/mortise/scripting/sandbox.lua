@@ -111,11 +111,12 @@ end
 
 -- Lua's own test of the count overflows.
 function globals.unpack(list, first, last)
-  if (first or last) and type(list) == "table" then
-    first, last = (first or 1) + 0, (last or #list) + 0
-    if not (first > -MAX_INDEX and first < MAX_INDEX and last > -MAX_INDEX and last < MAX_INDEX) then
-      error("too many results to unpack")
-    end
+  if not (first or last) or type(list) ~= "table" then
+    return unpack(list)
+  end
+  first, last = (first or 1) + 0, (last or #list) + 0
+  if not (first > -MAX_INDEX and first < MAX_INDEX and last > -MAX_INDEX and last < MAX_INDEX) then
+    error("too many results to unpack")
   end
   return unpack(list, first, last)
 end

@@ -193,4 +193,12 @@ class ClientsTest extends Served {
                         .distinct()
                         .count());
     }
+
+    @Test
+    void aClientWithoutRepliesStillHearsOfItsSubscriptions() {
+        start();
+        RespClient client = connect();
+        client.sendRaw("CLIENT REPLY OFF\r\nPING\r\nSUBSCRIBE news\r\n");
+        assertEquals(List.of("subscribe", "news", 1L), client.read());
+    }
 }
