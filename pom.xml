@@ -36,6 +36,7 @@
     <module>examples</module>
     <module>tests</module>
     <module>embedded-tests</module>
+    <module>client-tests</module>
     <module>benchmarks</module>
   </modules>
 
