@@ -33,6 +33,7 @@ public final class RequestParser {
 
     private static final int MAX_WORDS_ALLOCATED_AHEAD = 64;
     private static final int MAX_LEAP = 4 * 1024 * 1024;
+    private static final int MIN_OWN_ARRAY = 16 * 1024;
     private static final int INCOMPLETE = Integer.MIN_VALUE;
     private static final int INVALID = INCOMPLETE + 1;
     private static final byte[] NO_BYTES = {};
@@ -55,6 +56,11 @@ public final class RequestParser {
     private long awaitedSize;
     /** A line that is still arriving has no end before this index. */
     private int searchedUpTo;
+
+    /** A request that was parsed as soon as it was whole, and comes before what is in the array. */
+    private @Nullable Request finished;
+
+    private int finishedSize;
 
     private RequestParser(boolean fromClient, int maxBulkLength, int maxBuffered) {
         this.fromClient = fromClient;
@@ -81,7 +87,17 @@ public final class RequestParser {
 
     /** Copies the readable bytes in. */
     public void feed(ByteBuf input) throws ProtocolException {
-        int length = input.readableBytes();
+        long missing = awaitedSize - (end - start);
+        if (fromClient && finished == null && wordCount - wordsParsed == 1 && awaitedSize >= MIN_OWN_ARRAY && missing > 0 && missing < input.readableBytes()) {
+            // Making room for what follows would copy a large request once more.
+            append(input, (int) missing);
+            finishedSize = end - start;
+            finished = next();
+        }
+        append(input, input.readableBytes());
+    }
+
+    private void append(ByteBuf input, int length) throws ProtocolException {
         if (length > data.length - end) {
             makeRoom(length);
         }
@@ -90,9 +106,9 @@ public final class RequestParser {
     }
 
     private void makeRoom(int length) throws ProtocolException {
-        int kept = buffered();
+        int kept = end - start;
         long needed = (long) kept + length;
-        if (needed > maxBuffered) {
+        if ((long) buffered() + length > maxBuffered) {
             throw new ProtocolException("more than " + maxBuffered + " bytes of requests are waiting");
         }
         // Doubling keeps a long request linear. Towards the end of a last word the steps are longer, and stop exactly
@@ -110,11 +126,16 @@ public final class RequestParser {
 
     /** The bytes that were fed and are not yet part of a returned request. */
     public int buffered() {
-        return end - start;
+        return end - start + (finished == null ? 0 : finishedSize);
     }
 
     /** Returns the next request, or null until more has been fed. */
     public @Nullable Request next() throws ProtocolException {
+        if (finished != null) {
+            Request first = finished;
+            finished = null;
+            return first;
+        }
         while (start < end) {
             int before = start;
             Request request = data[start] == '*' ? nextArray() : nextInline();
@@ -185,6 +206,7 @@ public final class RequestParser {
         Request request = new Request(data, start, slices);
         start = cursor;
         wordCount = wordsParsed = 0;
+        awaitedSize = 0;
         return request;
     }
 

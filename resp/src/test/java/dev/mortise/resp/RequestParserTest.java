@@ -79,6 +79,19 @@ class RequestParserTest {
     }
 
     @Test
+    void largeRequestsInAPipelineAreReadBackInOrder() {
+        RespWriter out = new RespWriter();
+        List<List<String>> requests = new ArrayList<>();
+        for (int i = 0; i < 60; i++) {
+            Request request = Request.of("SET", i, Character.toString('a' + i % 26).repeat(random.nextInt(i % 3 == 0 ? 10 : 100_000)));
+            out.request(request);
+            requests.add(words(request));
+        }
+        byte[] stream = Arrays.copyOf(out.array(), out.position());
+        assertEquals(new Outcome(requests, ""), parse(stream, randomCuts(stream, 20_000)));
+    }
+
+    @Test
     void damagedStreamHasOneOutcomeHoweverItIsCut() {
         byte[] likely = bytes("*$|-019\"' #");
         for (int i = 0; i < 20_000; i++) {

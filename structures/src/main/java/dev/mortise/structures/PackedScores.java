@@ -101,12 +101,17 @@ public final class PackedScores implements ScoredMembers {
     public int rank(Bytes member) {
         byte[] bytes = array;
         int length = member.length();
-        // Members tend to share their start, so most are told apart by their last byte.
-        int last = length == 0 ? 0 : member.get(length - 1);
+        // Members tend to share their start, so most are told apart by their last four bytes.
+        int tail = 0;
+        int mask = 0;
+        for (int at = Math.max(0, length - Integer.BYTES); at < length; at++) {
+            tail = tail >>> Byte.SIZE | member.get(at) << 24;
+            mask = mask >>> Byte.SIZE | 0xFF << 24;
+        }
         int before = 0;
         for (int index = 0, count = size(), at = slot(0) + Double.BYTES; index < count; index++, at += SLOT_SIZE) {
             int upTo = LittleEndian.getInt(bytes, at);
-            int difference = (upTo - before - length) | (length == 0 ? 0 : bytes[end - before - 1] ^ last);
+            int difference = (upTo - before - length) | ((LittleEndian.getInt(bytes, end - before - Integer.BYTES) & mask) ^ tail);
             if (difference == 0 && member.isAt(bytes, end - upTo)) {
                 return index;
             }

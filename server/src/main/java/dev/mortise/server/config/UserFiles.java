@@ -82,7 +82,7 @@ public final class UserFiles {
     private Path path() {
         if (!hasFile()) {
             throw new CommandException(
-                    "ERR This instance is not configured to use an ACL file. CONFIG REWRITE stores the users in the config file.");
+                    "ERR This Redis instance is not configured to use an ACL file. CONFIG REWRITE stores the users in the config file.");
         }
         return Path.of(file.get());
     }

@@ -1,5 +1,7 @@
 package dev.mortise.server.net;
 
+import io.netty.buffer.CompositeByteBuf;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.mortise.engine.Durability;
@@ -18,6 +20,9 @@ final class Outbox {
     /** Above this, replies go out at once rather than at the end of the turn. */
     private static final int MAX_UNSENT_BYTES = 128 * 1024;
 
+    /** A much larger buffer would be asked of the system, and cleared, each time. */
+    private static final int MAX_POOLED_BYTES = 256 * 1024;
+
     private record Held(ByteBuf replies, long logPosition, Outcome.@Nullable Span writeReplies) {}
 
     private final Channel channel;
@@ -34,7 +39,7 @@ final class Outbox {
 
     /** Takes the replies out of the writer. */
     void add(RespWriter out, long logPosition, Outcome.@Nullable Span writeReplies) {
-        ByteBuf replies = channel.alloc().directBuffer(out.position()).writeBytes(out.array(), 0, out.position());
+        ByteBuf replies = copy(out.array(), 0, out.position());
         unsentBytes += out.position();
         link.countSent(out.position());
         if (held.isEmpty()) {
@@ -44,6 +49,17 @@ final class Outbox {
         if (unsentBytes > MAX_UNSENT_BYTES) {
             release();
         }
+    }
+
+    private ByteBuf copy(byte[] bytes, int from, int length) {
+        if (length <= MAX_POOLED_BYTES) {
+            return channel.alloc().directBuffer(length).writeBytes(bytes, from, length);
+        }
+        CompositeByteBuf pieces = channel.alloc().compositeDirectBuffer(length / MAX_POOLED_BYTES + 1);
+        for (int left = length; left > 0; left -= MAX_POOLED_BYTES) {
+            pieces.addComponent(true, copy(bytes, from + length - left, Math.min(left, MAX_POOLED_BYTES)));
+        }
+        return pieces;
     }
 
     /** Waits for the log, and sends everything. */

@@ -97,6 +97,15 @@ final class Registers {
         return Dense.rankIn(groups[register / Dense.GROUP_SIZE], register);
     }
 
+    /** The first register from this one on that is not zero, or {@link #COUNT}. */
+    int nextSet(int from) {
+        int register = from;
+        while (register < COUNT && rank(register) == 0) {
+            register = groups[register / Dense.GROUP_SIZE] == 0 ? (register | (Dense.GROUP_SIZE - 1)) + 1 : register + 1;
+        }
+        return register;
+    }
+
     /** Low ranks add up without rounding, so they need no histogram. Higher ones come with a billion elements or so. */
     long estimate() {
         long sum = 0;

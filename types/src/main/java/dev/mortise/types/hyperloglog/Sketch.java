@@ -46,10 +46,8 @@ final class Sketch {
         if (union.hasDenseSource()) {
             makeDense(union);
         } else {
-            for (int register = 0; register < Registers.COUNT; register++) {
-                if (union.rank(register) > 0) {
-                    raise(register, union.rank(register));
-                }
+            for (int register = union.nextSet(0); register < Registers.COUNT; register = union.nextSet(register + 1)) {
+                raise(register, union.rank(register));
             }
         }
         Header.markStale(string.edit());

@@ -17,26 +17,24 @@ record CommonSubsequence(int length, List<Run> runs) {
     /** Takes time in proportion to the product of the lengths, and a bit of memory for each such step. */
     static CommonSubsequence of(Bytes first, Bytes second) {
         int width = second.length();
-        BitSet dropsFromFirst = new BitSet();
+        long[] dropsFromFirst = new long[first.length() * width / Long.SIZE + 1];
         int[] lengths = new int[first.isEmpty() ? 1 : width + 1];
         for (int i = 0; i < first.length(); i++) {
-            int diagonal = 0;
-            for (int j = 0; j < width; j++) {
+            byte own = first.get(i);
+            // With no branch, as which way a cell goes cannot be predicted.
+            for (int j = 0, diagonal = 0, left = 0, cell = i * width; j < width; j++, cell++) {
                 int above = lengths[j + 1];
-                if (first.get(i) == second.get(j)) {
-                    lengths[j + 1] = diagonal + 1;
-                } else if (above > lengths[j]) {
-                    dropsFromFirst.set(i * width + j);
-                } else {
-                    lengths[j + 1] = lengths[j];
-                }
+                int matches = (((own ^ second.get(j)) & 0xFF) - 1) >>> 31;
+                dropsFromFirst[cell / Long.SIZE] |= (long) ((left - above) >>> 31) << cell;
+                left = Math.max(Math.max(left, above), diagonal + matches);
+                lengths[j + 1] = left;
                 diagonal = above;
             }
         }
         return new CommonSubsequence(lengths[lengths.length - 1], traceBack(first, second, dropsFromFirst));
     }
 
-    private static List<Run> traceBack(Bytes first, Bytes second, BitSet dropsFromFirst) {
+    private static List<Run> traceBack(Bytes first, Bytes second, long[] dropsFromFirst) {
         List<Run> runs = new ArrayList<>();
         int i = first.length() - 1;
         int j = second.length() - 1;
@@ -49,13 +47,17 @@ record CommonSubsequence(int length, List<Run> runs) {
             }
             if (matched > 0) {
                 runs.add(new Run(i + 1, j + 1, matched));
-            } else if (dropsFromFirst.get(i * second.length() + j)) {
+            } else if (isSet(dropsFromFirst, i * second.length() + j)) {
                 i--;
             } else {
                 j--;
             }
         }
         return runs;
+    }
+
+    private static boolean isSet(long[] bits, int index) {
+        return (bits[index / Long.SIZE] >>> index & 1) != 0;
     }
 
     Bytes bytes(Bytes first) {

@@ -1,5 +1,7 @@
 package dev.mortise.types.string;
 
+import dev.mortise.api.Encoding;
+
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.types.string.StringModule.TYPE;
 import static dev.mortise.types.string.StringModule.read;
@@ -19,6 +21,8 @@ import java.util.stream.IntStream;
 /** Setting whole strings. */
 final class SetCommands {
     private static final String PAIRS = "<key:key value>...";
+
+    private static final int MAX_REFILLED_LENGTH = 2 << 20;
 
     private SetCommands() {}
 
@@ -87,7 +91,7 @@ final class SetCommands {
         if (call.args().hasNext()) {
             setWithOptions(call, key, value);
         } else {
-            call.keys().put(key, TYPE, StringValue.ofArgument(value));
+            call.keys().put(key, TYPE, toStore(call, key, value));
             call.reply().ok();
         }
     }
@@ -136,12 +140,26 @@ final class SetCommands {
     }
 
     static void store(Call call, Bytes key, Bytes value, long deadline) {
-        call.keys().put(key, TYPE, StringValue.ofArgument(value), deadline);
+        call.keys().put(key, TYPE, toStore(call, key, value), deadline);
         if (deadline == Keys.NO_DEADLINE) {
             call.logAs("SET", key, value);
         } else {
             call.logAs("SET", key, value, "PXAT", deadline);
         }
+    }
+
+    /** The collector would copy a new array of middling size twice, so the key's own is filled again if it fits. */
+    private static StringValue toStore(Call call, Bytes key, Bytes value) {
+        if (value.length() <= Encoding.MAX_INLINE_LENGTH || value.length() > MAX_REFILLED_LENGTH) {
+            return StringValue.ofArgument(value);
+        }
+        StringValue old;
+        try {
+            old = call.keys().write(key, TYPE);
+        } catch (CommandException otherType) {
+            old = null;
+        }
+        return old != null && old.refill(value) ? old : StringValue.ofArgument(value);
     }
 
     private static void exchange(Call call) {

@@ -102,6 +102,16 @@ public final class StringValue {
         owned = raw = edited = noteHolds = false;
     }
 
+    /** Replaces the bytes in place, if the new ones would fill most of the array. */
+    boolean refill(Bytes bytes) {
+        boolean fits = bytes.length() <= array.length && bytes.length() >= array.length - array.length / 4;
+        if (fits) {
+            length = owned ? length : 0; // What it has seen of another array need not be copied.
+            bytes.copyTo(resize(bytes.length()), 0);
+        }
+        return fits;
+    }
+
     /** Writes bytes at an index, and fills any gap before it with zeros. */
     public void write(int at, Bytes bytes) {
         bytes.copyTo(resize(Math.max(length, at + bytes.length())), at);

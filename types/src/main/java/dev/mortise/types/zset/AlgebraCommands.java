@@ -1,5 +1,8 @@
 package dev.mortise.types.zset;
 
+import dev.mortise.structures.ScoreTreeBuilder;
+import dev.mortise.api.SettingValues;
+
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
@@ -67,10 +70,21 @@ final class AlgebraCommands {
             EntryReply reply = EntryReply.start(call.reply(), entries.size(), withScores);
             entries.forEach(entry -> reply.accept(entry.member, entry.score));
         } else {
-            ZSet result = new ZSet();
-            entries.forEach(entry -> result.put(entry.member, entry.score));
-            SortedSetModule.store(call, destination, result);
+            SortedSetModule.store(call, destination, toSet(entries, call.settings()));
         }
+    }
+
+    private static ZSet toSet(List<Combination.Entry> sorted, SettingValues settings) {
+        if (sorted.size() <= settings.get(SortedSetModule.MAX_PACKED_ENTRIES)) {
+            ZSet set = new ZSet();
+            sorted.forEach(entry -> set.put(entry.member, entry.score));
+            return set;
+        }
+        ScoreTreeBuilder tree = new ScoreTreeBuilder(member -> {
+            throw new IllegalStateException("a member is in the result twice");
+        });
+        sorted.reversed().forEach(entry -> tree.add(entry.member, entry.score + 0.0));
+        return new ZSet(tree.build());
     }
 
     private static void countCommon(Call call) {

@@ -106,7 +106,11 @@ final class Combination {
         }
         List<Entry> entries = new ArrayList<>();
         first.forEach((member, score) -> {
-            if (!excluded.contains(member) && others.stream().allMatch(other -> Double.isNaN(other.score(member)))) {
+            boolean isKept = excluded.isEmpty() || !excluded.contains(member);
+            for (int i = 0; isKept && i < others.size(); i++) {
+                isKept = Double.isNaN(others.get(i).score(member));
+            }
+            if (isKept) {
                 entries.add(new Entry(member, score));
             }
         });
