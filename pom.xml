@@ -103,6 +103,8 @@
           <version>${surefire.version}</version>
           <configuration>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <!-- Few tests live long enough to repay the optimizing compiler. -->
+            <argLine>-XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
               <mortise.root>${maven.multiModuleProjectDirectory}</mortise.root>
               <junit.jupiter.execution.timeout.default>2m</junit.jupiter.execution.timeout.default>

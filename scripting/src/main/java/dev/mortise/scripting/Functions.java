@@ -62,7 +62,7 @@ final class Functions {
     }
 
     private void switchTo(List<FunctionLibrary> next, boolean strict) {
-        Map<FunctionLibrary, List<Compiled>> compiled = new IdentityHashMap<>();
+        Map<FunctionLibrary, List<Compiled>> compiled = new HashMap<>();
         Map<String, Compiled> named = new HashMap<>();
         try {
             for (FunctionLibrary library : next) {
@@ -101,7 +101,7 @@ final class Functions {
             if (functions.isEmpty()) {
                 throw new CommandException("ERR No functions registered");
             }
-            return functions;
+            return List.copyOf(functions);
         } catch (CommandException e) {
             release(functions);
             if (strict) {

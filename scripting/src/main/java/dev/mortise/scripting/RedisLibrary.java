@@ -1,5 +1,7 @@
 package dev.mortise.scripting;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
@@ -26,7 +28,7 @@ final class RedisLibrary {
     private static final int REPLICATE_TO_ALL = 3;
 
     /** The Redis that {@code INFO} claims to be. */
-    private static final int VERSION = 0x070200;
+    private static final String VERSION = "7.2.0";
 
     private final Lua lua;
     private final LuaValues values;
@@ -61,9 +63,9 @@ final class RedisLibrary {
         numberInOrder("LOG_DEBUG", "LOG_VERBOSE", "LOG_NOTICE", "LOG_WARNING");
         numberInOrder("REPL_NONE", "REPL_AOF", "REPL_REPLICA", "REPL_ALL");
         numberInOrder("REPL_NONE", "REPL_AOF", "REPL_SLAVE");
-        lua.push(VERSION);
+        lua.push(Stream.of(VERSION.split("\\.")).mapToInt(Integer::parseInt).reduce(0, (high, low) -> high << Byte.SIZE | low));
         lua.setField(-2, "REDIS_VERSION_NUM");
-        lua.push((VERSION >> 16) + "." + (VERSION >> 8 & 0xFF) + "." + (VERSION & 0xFF));
+        lua.push(VERSION);
         lua.setField(-2, "REDIS_VERSION");
     }
 
@@ -95,7 +97,7 @@ final class RedisLibrary {
         lua.setTop(0);
         lua.push(reply);
         lua.wrap("err");
-        return LuaError.ON_STACK;
+        return LuaError.onStack();
     }
 
     private int call(boolean raisesErrors) {

@@ -42,7 +42,7 @@ final class Registrar {
             lua.setTop(0);
             lua.push(requireNonNull(e.getMessage()));
             lua.wrap("err");
-            throw LuaError.ON_STACK;
+            throw LuaError.onStack();
         }
     }
 

@@ -104,7 +104,7 @@ final class Sandbox {
     /** Calls a function through Java, which counts how deep that goes. */
     private int callNested() {
         if (!lua.callFirstArgument()) {
-            throw LuaError.ON_STACK;
+            throw LuaError.onStack();
         }
         return lua.top();
     }

@@ -1,5 +1,7 @@
 package dev.mortise.scripting.libraries;
 
+import com.google.gson.stream.JsonToken;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonReader;
@@ -42,7 +44,9 @@ final class JsonDecoder {
         try {
             read(in, 1);
             expected = "the end";
-            in.peek();
+            if (in.peek() != JsonToken.END_DOCUMENT) {
+                throw new IOException("more follows");
+            }
             return 1;
         } catch (IOException | NumberFormatException e) {
             throw new LuaError("Expected " + expected + " but found "

@@ -26,6 +26,7 @@ public final class Lua extends LuaStack implements AutoCloseable {
     private static final String USER_CHUNK = "user_";
 
     private static final Pattern SANDBOX_POSITION = Pattern.compile("^sandbox:\\d+: ");
+    private static final String ERROR_HANDLER = "error handler";
     private static final int GLOBALS = -10_002;
     private static final int FIRST_UPVALUE = -10_003;
     private static final int ALL_RESULTS = -1;
@@ -74,7 +75,7 @@ public final class Lua extends LuaStack implements AutoCloseable {
             LuaApi.pushClosure(state, NativeLua.address("luaopen_" + library), 0);
             LuaApi.pcall(state, 0, 0, 0);
         }
-        push("error handler", () -> {
+        push(ERROR_HANDLER, () -> {
             errorPosition = userPosition();
             return 1;
         });
@@ -257,7 +258,7 @@ public final class Lua extends LuaStack implements AutoCloseable {
             Named named = functions.get((int) number(FIRST_UPVALUE));
             running = named.name;
             int results = named.function.run();
-            if (heap.isOverLimit() && results > 0 && named != functions.getFirst()) {
+            if (heap.isOverLimit() && results > 0 && !named.name.equals(ERROR_HANDLER)) {
                 throw new LuaError("not enough memory");
             }
             return results;
@@ -270,9 +271,8 @@ public final class Lua extends LuaStack implements AutoCloseable {
         }
     }
 
-    @SuppressWarnings("ReferenceEquality")
     private int raise(Throwable failure) {
-        if (failure != LuaError.ON_STACK) {
+        if (!(failure instanceof LuaError error && error.isOnStack())) {
             setTop(0);
             String position = position(1);
             push(position
