@@ -43,7 +43,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Not managed below: embedded-tests must be free to bring a Netty of its own. -->
+    <!-- No version is managed here, as that would pass to every project that imports the BOM. -->
     <netty.version>4.2.22.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
     <gson.version>2.15.0</gson.version>
@@ -53,21 +53,6 @@
     <junit.version>6.1.3</junit.version>
     <errorprone.args>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.args>
   </properties>
-
-  <dependencyManagement>
-    <dependencies>
-      <dependency>
-        <groupId>org.slf4j</groupId>
-        <artifactId>slf4j-api</artifactId>
-        <version>${slf4j.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>org.slf4j</groupId>
-        <artifactId>slf4j-simple</artifactId>
-        <version>${slf4j.version}</version>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
 
   <dependencies>
     <dependency>

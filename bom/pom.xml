@@ -3,10 +3,13 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <!-- No parent, whose choices of other libraries' versions would pass to every project that imports this. -->
-  <groupId>dev.mortise</groupId>
+  <parent>
+    <groupId>dev.mortise</groupId>
+    <artifactId>mortise-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
   <artifactId>mortise-bom</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <description>The versions of the artifacts that users depend on.</description>
 

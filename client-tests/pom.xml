@@ -15,7 +15,6 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <!-- Nearly all the time goes to loading the frameworks, which the second compiler only slows. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>

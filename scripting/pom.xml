@@ -21,6 +21,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
+      <version>${slf4j.version}</version>
     </dependency>
     <!-- Lua 5.1 itself, built for each platform. Its bridge to Java is left out: scripts must not reach classes. -->
     <dependency>

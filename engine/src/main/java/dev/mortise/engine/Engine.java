@@ -1,8 +1,5 @@
 package dev.mortise.engine;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BinaryOperator;
-import java.util.Comparator;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.CommandException;
@@ -24,11 +21,14 @@ import dev.mortise.engine.pubsub.Channels;
 import dev.mortise.engine.pubsub.KeyspaceEvents;
 import java.time.InstantSource;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;

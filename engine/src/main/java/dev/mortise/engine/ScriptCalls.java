@@ -111,7 +111,8 @@ final class ScriptCalls implements Script {
         if (engine.refusesStaleReads() && !command.flags().contains(CommandFlag.LOADING)) {
             throw new CommandException("ERR Can not execute the command on a stale replica");
         }
-        if (flags.contains(Flag.NO_WRITES) && (command.writes() || command.name().endsWith("publish"))) {
+        if (flags.contains(Flag.NO_WRITES)
+                && (command.writes() || command.name().endsWith("publish"))) {
             throw new CommandException("ERR Write commands are not allowed from read-only scripts.");
         }
         if (!command.writes()) {

@@ -1,7 +1,6 @@
 package dev.mortise.engine;
 
 import dev.mortise.api.InfoFields;
-
 import dev.mortise.api.Keys;
 import dev.mortise.api.Wait;
 import dev.mortise.api.spi.ReplyBuffer;

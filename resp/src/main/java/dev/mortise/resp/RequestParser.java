@@ -88,7 +88,12 @@ public final class RequestParser {
     /** Copies the readable bytes in. */
     public void feed(ByteBuf input) throws ProtocolException {
         long missing = awaitedSize - (end - start);
-        if (fromClient && finished == null && wordCount - wordsParsed == 1 && awaitedSize >= MIN_OWN_ARRAY && missing > 0 && missing < input.readableBytes()) {
+        if (fromClient
+                && finished == null
+                && wordCount - wordsParsed == 1
+                && awaitedSize >= MIN_OWN_ARRAY
+                && missing > 0
+                && missing < input.readableBytes()) {
             // Making room for what follows would copy a large request once more.
             append(input, (int) missing);
             finishedSize = end - start;

@@ -83,7 +83,8 @@ class RequestParserTest {
         RespWriter out = new RespWriter();
         List<List<String>> requests = new ArrayList<>();
         for (int i = 0; i < 60; i++) {
-            Request request = Request.of("SET", i, Character.toString('a' + i % 26).repeat(random.nextInt(i % 3 == 0 ? 10 : 100_000)));
+            Request request = Request.of(
+                    "SET", i, Character.toString('a' + i % 26).repeat(random.nextInt(i % 3 == 0 ? 10 : 100_000)));
             out.request(request);
             requests.add(words(request));
         }

@@ -8,7 +8,6 @@ import dev.mortise.api.CommandException;
 import dev.mortise.api.FunctionLibrary;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

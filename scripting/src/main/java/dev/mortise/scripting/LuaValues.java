@@ -1,7 +1,5 @@
 package dev.mortise.scripting;
 
-import dev.mortise.scripting.lua.LuaStack;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
@@ -9,6 +7,7 @@ import dev.mortise.api.CommandException;
 import dev.mortise.api.Reply;
 import dev.mortise.api.Script;
 import dev.mortise.scripting.lua.Lua;
+import dev.mortise.scripting.lua.LuaStack;
 import dev.mortise.scripting.lua.LuaType;
 import java.util.AbstractMap;
 import java.util.Collection;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between replies and Lua's values, by Redis's rules. */
 final class LuaValues {
-    
 
     private final Lua lua;
 

@@ -1,7 +1,5 @@
 package dev.mortise.scripting;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
@@ -16,6 +14,7 @@ import dev.mortise.scripting.lua.LuaType;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -63,7 +62,9 @@ final class RedisLibrary {
         numberInOrder("LOG_DEBUG", "LOG_VERBOSE", "LOG_NOTICE", "LOG_WARNING");
         numberInOrder("REPL_NONE", "REPL_AOF", "REPL_REPLICA", "REPL_ALL");
         numberInOrder("REPL_NONE", "REPL_AOF", "REPL_SLAVE");
-        lua.push(Stream.of(VERSION.split("\\.")).mapToInt(Integer::parseInt).reduce(0, (high, low) -> high << Byte.SIZE | low));
+        lua.push(Stream.of(VERSION.split("\\."))
+                .mapToInt(Integer::parseInt)
+                .reduce(0, (high, low) -> high << Byte.SIZE | low));
         lua.setField(-2, "REDIS_VERSION_NUM");
         lua.push(VERSION);
         lua.setField(-2, "REDIS_VERSION");

@@ -234,12 +234,12 @@ public final class Server {
             return;
         }
         try {
-            
+
             replication.setStopping(true);
             persistence.prepareToStop(save);
         } catch (CommandException e) {
             if (!force) {
-                
+
                 replication.setStopping(false);
                 throw e;
             }

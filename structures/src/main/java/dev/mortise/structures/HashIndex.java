@@ -82,7 +82,7 @@ public final class HashIndex {
         /** Visits the entries whose tags are in a range, and returns how many they are. */
         int visit(int fromTag, int toTag, EntryVisitor visitor) {
             int visited = 0;
-            long lowest = Math.max(1, (long) fromTag << VALUE_BITS);
+            long lowest = fromTag == 0 ? 1 : (long) fromTag << VALUE_BITS; // Leaves the empty slots out.
             long span = ((long) toTag << VALUE_BITS) - lowest;
             for (int at = nextWithin(0, lowest, span); at < slots.length; at = nextWithin(at + 1, lowest, span)) {
                 visitor.visit(tagOf(slots[at]) << (Integer.SIZE - TAG_BITS), slots[at] & VALUE_MASK);

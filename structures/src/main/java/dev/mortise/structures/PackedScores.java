@@ -111,7 +111,8 @@ public final class PackedScores implements ScoredMembers {
         int before = 0;
         for (int index = 0, count = size(), at = slot(0) + Double.BYTES; index < count; index++, at += SLOT_SIZE) {
             int upTo = LittleEndian.getInt(bytes, at);
-            int difference = (upTo - before - length) | ((LittleEndian.getInt(bytes, end - before - Integer.BYTES) & mask) ^ tail);
+            int difference = (upTo - before - length)
+                    | ((LittleEndian.getInt(bytes, end - before - Integer.BYTES) & mask) ^ tail);
             if (difference == 0 && member.isAt(bytes, end - upTo)) {
                 return index;
             }

@@ -1,18 +1,19 @@
 package dev.mortise.tests;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.mortise.Mortise;
+import dev.mortise.tests.support.Repository;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
-import dev.mortise.Mortise;
-import java.nio.file.Path;
-import dev.mortise.tests.support.Repository;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 
 /** The manual's table of commands is the registry's. {@code -Ddocs.update} rewrites it. */
 class CommandTableTest {
@@ -36,11 +37,18 @@ class CommandTableTest {
             ((Map<?, ?>) db.callText("COMMAND", "DOCS")).forEach((name, value) -> {
                 Map<?, ?> command = (Map<?, ?>) value;
                 String subcommands = command.get("subcommands") instanceof Map<?, ?> all
-                        ? all.keySet().stream().map(each -> each.toString().replaceFirst(".*\\|", "")).filter(each -> !each.equals("help")).sorted().collect(Collectors.joining("\\|", " ", ""))
+                        ? all.keySet().stream()
+                                .map(each -> each.toString().replaceFirst(".*\\|", ""))
+                                .filter(each -> !each.equals("help"))
+                                .sorted()
+                                .collect(Collectors.joining("\\|", " ", ""))
                         : "";
-                families.computeIfAbsent((String) command.get("group"), absent -> new TreeSet<>()).add("`" + (name + subcommands).toUpperCase(Locale.ROOT) + "`");
+                families.computeIfAbsent((String) command.get("group"), absent -> new TreeSet<>())
+                        .add("`" + (name + subcommands).toUpperCase(Locale.ROOT) + "`");
             });
         }
-        return families.entrySet().stream().map(family -> "| " + family.getKey() + " | " + String.join(" ", family.getValue()) + " |").collect(Collectors.joining("\n"));
+        return families.entrySet().stream()
+                .map(family -> "| " + family.getKey() + " | " + String.join(" ", family.getValue()) + " |")
+                .collect(Collectors.joining("\n"));
     }
 }

@@ -1,17 +1,18 @@
 package dev.mortise.tests;
 
-import org.junit.jupiter.api.AutoClose;
-import dev.mortise.tests.support.ChildProcess;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import dev.mortise.tests.support.Repository;
-import dev.mortise.tests.support.Sandbox;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.mortise.tests.support.ChildProcess;
+import dev.mortise.tests.support.Repository;
+import dev.mortise.tests.support.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 /** The archive, as a stranger gets it. */
 class DistributionTest {
@@ -23,13 +24,30 @@ class DistributionTest {
     @Test
     void newTypeRunsFromTheArchiveAndEachLibraryIsInTheNotice() throws IOException {
         Path home = sandbox.directory().resolve(NAME);
-        assertEquals(0, sandbox.run("tar", "-xzf", Repository.ROOT.resolve("distribution/target/" + NAME + ".tar.gz"), "-C", home.getParent()).awaitExit());
+        assertEquals(
+                0,
+                sandbox.run(
+                                "tar",
+                                "-xzf",
+                                Repository.ROOT.resolve("distribution/target/" + NAME + ".tar.gz"),
+                                "-C",
+                                home.getParent())
+                        .awaitExit());
         Path data = sandbox.directory();
         for (long length = 1; length <= 2; length++) {
             int port = Sandbox.freePort();
-            ChildProcess server = sandbox.run(home.resolve("bin/mortise"), "--port", port, "--dir", data, "--loadmodule", home.resolve("examples/src/main/java/dev/mortise/examples/NewTypeModule.java"));
+            ChildProcess server = sandbox.run(
+                    home.resolve("bin/mortise"),
+                    "--port",
+                    port,
+                    "--dir",
+                    data,
+                    "--loadmodule",
+                    home.resolve("examples/src/main/java/dev/mortise/examples/NewTypeModule.java"));
             assertTrue(server.becomesReady(), server::output);
-            assertEquals(length, sandbox.connect(port).call("EVAL", "return redis.call('NTINSERT', 'list', #cmsgpack.pack(1))", 0));
+            assertEquals(
+                    length,
+                    sandbox.connect(port).call("EVAL", "return redis.call('NTINSERT', 'list', #cmsgpack.pack(1))", 0));
             assertFalse(server.output().contains("WARN"), server::output);
             server.kill();
         }

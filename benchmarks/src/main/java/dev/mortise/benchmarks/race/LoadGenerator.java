@@ -1,13 +1,12 @@
 package dev.mortise.benchmarks.race;
 
-import java.util.ArrayDeque;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -111,8 +110,7 @@ final class LoadGenerator {
             return new Measurement(commands * 1e9 / (System.nanoTime() - startNanos), waits);
         }
 
-        
-            @Override
+        @Override
         public void accept(SelectionKey key) {
             Connection connection = (Connection) key.attachment();
             try {

@@ -1,16 +1,15 @@
 package dev.mortise.benchmarks.race;
 
-import java.nio.file.Files;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -26,8 +25,10 @@ import picocli.CommandLine.Parameters;
         sortOptions = false)
 public final class RaceCommand implements Callable<Integer> {
     /** Those with a method of their own. */
-    private static final List<String> OTHER_SUITES =
-            Stream.concat(Stream.of(FilesRace.NAME, ReplicationRace.NAME, TailRace.NAME, CacheRace.NAME, Soak.NAME), Stream.of(Sweep.Mode.values()).map(Sweep.Mode::suiteName)).toList();
+    private static final List<String> OTHER_SUITES = Stream.concat(
+                    Stream.of(FilesRace.NAME, ReplicationRace.NAME, TailRace.NAME, CacheRace.NAME, Soak.NAME),
+                    Stream.of(Sweep.Mode.values()).map(Sweep.Mode::suiteName))
+            .toList();
 
     @Parameters(paramLabel = "SUITE", description = "The suites to run.")
     List<String> suiteNames = List.of("strings");
@@ -54,7 +55,8 @@ public final class RaceCommand implements Callable<Integer> {
     double settleSeconds = 10;
 
     @Option(names = "--chart", paramLabel = "FILE", description = "Draws the ratios of a sweep into an SVG file.")
-    @Nullable Path chart;
+    @Nullable
+    Path chart;
 
     @Option(
             names = {"-h", "--help"},
@@ -74,7 +76,9 @@ public final class RaceCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         require(rounds > 0, "--rounds must be at least 1");
         require(seconds >= 0.01, "--seconds must be at least 0.01");
-        require(chart == null || suiteNames.stream().anyMatch(name -> name.startsWith("sweep")), "--chart needs a sweep");
+        require(
+                chart == null || suiteNames.stream().anyMatch(name -> name.startsWith("sweep")),
+                "--chart needs a sweep");
         require(scale > 0, "--scale must be above 0");
         require(settleSeconds >= 0, "--settle must not be negative");
         List<Suite> suites = suiteNames.stream()

@@ -1,22 +1,23 @@
 package dev.mortise.benchmarks.race;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.mortise.Mortise;
 import dev.mortise.api.Bytes;
-import java.time.Duration;
-import java.util.EnumMap;
-import java.util.concurrent.FutureTask;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.io.OutputStream;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.mortise.Mortise;
-import java.io.OutputStream;
-import java.util.regex.Pattern;
-import java.util.random.RandomGenerator;
-import java.net.Socket;
 import java.util.SplittableRandom;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import java.util.concurrent.FutureTask;
+import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Times every data command, on small and on large values, on one set of servers. */
 final class Sweep {
@@ -58,7 +59,8 @@ final class Sweep {
         if (!missing.isEmpty()) {
             throw new RaceException("sweep.txt has no line for " + String.join(", ", missing));
         }
-        List<SweepCase> cases = all.stream().filter(each -> only.matcher(each.name()).find()).toList();
+        List<SweepCase> cases =
+                all.stream().filter(each -> only.matcher(each.name()).find()).toList();
         return mode == Mode.EMBEDDED ? runEmbedded(cases) : runServers(cases);
     }
 
@@ -68,7 +70,9 @@ final class Sweep {
 
     private SweepReport runServers(List<SweepCase> cases) throws IOException, InterruptedException {
         SweepReport report = new SweepReport(mode.suiteName(), race.contenders());
-        try (ServerGroup group = new ServerGroup(mode == Mode.LOGGED ? List.of("--appendonly", "yes", "--save", "") : Suite.NO_PERSISTENCE, race.serverCore())) {
+        try (ServerGroup group = new ServerGroup(
+                mode == Mode.LOGGED ? List.of("--appendonly", "yes", "--save", "") : Suite.NO_PERSISTENCE,
+                race.serverCore())) {
             List<Server> servers = new ArrayList<>();
             for (Contender contender : race.contenders()) {
                 servers.add(group.start(contender));
@@ -91,35 +95,46 @@ final class Sweep {
         for (int i = 0; i < SUBSCRIBERS; i++) {
             Socket socket = new Socket(Server.LOOPBACK, server.address().getPort());
             socket.getOutputStream().write("SUBSCRIBE news\r\n".getBytes(US_ASCII));
-            Thread.ofPlatform().daemon().start(new FutureTask<>(() -> socket.getInputStream().transferTo(OutputStream.nullOutputStream())));
+            Thread.ofPlatform()
+                    .daemon()
+                    .start(new FutureTask<>(() -> socket.getInputStream().transferTo(OutputStream.nullOutputStream())));
         }
     }
 
     private Map<Contender, Double> measure(SweepCase each, List<Server> servers) {
         // A batch holds whole lines, as their commands undo each other.
         int lineLength = each.commands().size();
-        int lines = mode == Mode.UNPIPELINED ? 1 : Math.clamp(500_000 / Math.max(1, each.valueBytes()), 1, PIPELINE / lineLength);
+        int lines = mode == Mode.UNPIPELINED
+                ? 1
+                : Math.clamp(500_000 / Math.max(1, each.valueBytes()), 1, PIPELINE / lineLength);
         Workload workload = new Workload(each.name(), CONNECTIONS, lines * lineLength, each.generator());
-        RequestPool pool = RequestPool.of(workload, POOL_COMMANDS / workload.pipeline() * workload.pipeline(), POOL_BYTES);
+        RequestPool pool =
+                RequestPool.of(workload, POOL_COMMANDS / workload.pipeline() * workload.pipeline(), POOL_BYTES);
         System.gc();
         Map<Contender, LoadGenerator> loads = new EnumMap<>(Contender.class);
         for (Server server : servers) {
             LoadGenerator load = new LoadGenerator(server, pool, CONNECTIONS);
             try {
-                load.runFor(server.contender() == Contender.MORTISE ? race.runTime().multipliedBy(WARM_UP_RUNS) : race.runTime().dividedBy(2));
+                load.runFor(
+                        server.contender() == Contender.MORTISE
+                                ? race.runTime().multipliedBy(WARM_UP_RUNS)
+                                : race.runTime().dividedBy(2));
                 loads.put(server.contender(), load);
             } catch (RaceException e) {
-                if (server.contender() == Contender.MORTISE || !String.valueOf(e.getMessage()).contains("unknown command")) {
+                if (server.contender() == Contender.MORTISE
+                        || !String.valueOf(e.getMessage()).contains("unknown command")) {
                     throw e;
                 }
             }
         }
         Map<Contender, List<Measurement>> rounds = new EnumMap<>(Contender.class);
         for (int round = 0; round < race.rounds(); round++) {
-            loads.forEach((contender, load) -> rounds.computeIfAbsent(contender, absent -> new ArrayList<>()).add(load.runFor(race.runTime())));
+            loads.forEach((contender, load) -> rounds.computeIfAbsent(contender, absent -> new ArrayList<>())
+                    .add(load.runFor(race.runTime())));
         }
         Map<Contender, Double> rates = new EnumMap<>(Contender.class);
-        rounds.forEach((contender, measured) -> rates.put(contender, Measurement.median(measured.stream().mapToDouble(Measurement::rate))));
+        rounds.forEach((contender, measured) ->
+                rates.put(contender, Measurement.median(measured.stream().mapToDouble(Measurement::rate))));
         return rates;
     }
 
@@ -127,15 +142,27 @@ final class Sweep {
         SweepReport report = new SweepReport(mode.suiteName(), List.of(Contender.MORTISE));
         RandomGenerator random = new SplittableRandom(1);
         try (Mortise db = Mortise.builder().start()) {
-            fills().forEach(fill -> IntStream.range(0, fill.commands()).forEach(n -> db.call(fill.generator().command(n, random).toArray())));
+            fills().forEach(fill -> IntStream.range(0, fill.commands())
+                    .forEach(n -> db.call(fill.generator().command(n, random).toArray())));
             for (SweepCase each : cases) {
                 CommandGenerator generator = each.generator();
                 int lines = Math.clamp(POOL_BYTES / Math.max(each.data().valueBytes(), each.valueBytes()), 1, 10_000);
-                List<Object[]> calls = IntStream.range(0, lines * each.commands().size())
-                        .mapToObj(n -> generator.command(n, random).stream().map(Bytes::of).toArray())
+                List<Object[]> calls = IntStream.range(
+                                0, lines * each.commands().size())
+                        .mapToObj(n -> generator.command(n, random).stream()
+                                .map(Bytes::of)
+                                .toArray())
                         .toList();
                 callFor(db, calls, each.commands().size(), race.runTime().multipliedBy(WARM_UP_RUNS));
-                report.add(each, Map.of(Contender.MORTISE, callFor(db, calls, each.commands().size(), race.runTime().multipliedBy(race.rounds()))));
+                report.add(
+                        each,
+                        Map.of(
+                                Contender.MORTISE,
+                                callFor(
+                                        db,
+                                        calls,
+                                        each.commands().size(),
+                                        race.runTime().multipliedBy(race.rounds()))));
             }
         }
         return report;

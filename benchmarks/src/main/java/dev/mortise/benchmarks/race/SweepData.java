@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.random.RandomGenerator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.random.RandomGenerator;
 
 /**
  * The keys that the sweep works on, in one of two sizes.
@@ -17,17 +17,38 @@ record SweepData(String name, int keys, int elements, int valueBytes) {
     private static final Pattern PLACEHOLDER = Pattern.compile("%(\\d+|K2|[a-zA-Z])");
 
     static List<SweepData> both(Scale scale) {
-        return List.of(new SweepData("small", scale.of(50_000), 10, 16), new SweepData("large", scale.of(200), 2000, 2000));
+        return List.of(
+                new SweepData("small", scale.of(50_000), 10, 16), new SweepData("large", scale.of(200), 2000, 2000));
     }
 
     /** The commands that make the keys, a pass over all of them each. */
     List<Fill> fills() {
         List<Fill> fills = new ArrayList<>();
-        for (String command : List.of("SET %s %v", "SET %b %v", "SET %n 0", "RPUSH %l|%m", "HSET %h|%m %w", "SADD %t|%m", "PFADD %p|%m", "ZADD %z|%i %m", "GEOADD %g|%c %m")) {
+        for (String command : List.of(
+                "SET %s %v",
+                "SET %b %v",
+                "SET %n 0",
+                "RPUSH %l|%m",
+                "HSET %h|%m %w",
+                "SADD %t|%m",
+                "PFADD %p|%m",
+                "ZADD %z|%i %m",
+                "GEOADD %g|%c %m")) {
             fills.add(new Fill(command, keys, 4, 16, (n, random) -> wholeKey(command, n, random)));
         }
-        fills.add(new Fill("streams", keys * elements, 1, 256, (n, random) -> words("XADD %x " + (n % elements + 1) + "-1 field %w", new Draw(n / elements, 0, 0), "", random)));
-        fills.add(new Fill("groups", keys, 4, 16, (n, random) -> words("XGROUP CREATE %x group 0", new Draw(n, 0, 0), "", random)));
+        fills.add(new Fill(
+                "streams",
+                keys * elements,
+                1,
+                256,
+                (n, random) -> words(
+                        "XADD %x " + (n % elements + 1) + "-1 field %w", new Draw(n / elements, 0, 0), "", random)));
+        fills.add(new Fill(
+                "groups",
+                keys,
+                4,
+                16,
+                (n, random) -> words("XGROUP CREATE %x group 0", new Draw(n, 0, 0), "", random)));
         return fills;
     }
 
@@ -72,7 +93,10 @@ record SweepData(String name, int keys, int elements, int valueBytes) {
             case "w" -> "w" + Integer.toHexString((int) draw.word | 1 << 31);
             case "K", "K2" -> ownPrefix + placeholder + ":" + draw.key;
             case "S", "B", "P", "L", "T", "Z" -> key(placeholder.toLowerCase(Locale.ROOT), (draw.key + 1) % keys);
-            default -> Character.isDigit(placeholder.charAt(0)) ? Words.letters(Integer.parseInt(placeholder), random) : key(placeholder, draw.key);
+            default ->
+                Character.isDigit(placeholder.charAt(0))
+                        ? Words.letters(Integer.parseInt(placeholder), random)
+                        : key(placeholder, draw.key);
         };
     }
 

@@ -22,7 +22,8 @@ public final class Selector {
     private static final Pattern KEY_RULE = Pattern.compile("(?s)(?:%([RrWw]+))?~(.*)");
 
     /** Rules that were written for Redis may name these. */
-    private static final Pattern ABSENT_COMMANDS = Pattern.compile("(debug|migrate|failover|lolwut|pfselftest|asking|readonly|readwrite|hotkeys)(\\|\\w+)?|cluster\\|[\\w-]+");
+    private static final Pattern ABSENT_COMMANDS = Pattern.compile(
+            "(debug|migrate|failover|lolwut|pfselftest|asking|readonly|readwrite|hotkeys)(\\|\\w+)?|cluster\\|[\\w-]+");
 
     private record KeyPattern(Bytes glob, boolean read, boolean write) {
         @Override
@@ -117,7 +118,9 @@ public final class Selector {
             commandRules.clear();
         } else if (subject.startsWith("@")
                 ? !Acl.categories(commands).contains(subject.substring(1))
-                : commands.named(subject) == null && !isFirstArgument && !ABSENT_COMMANDS.matcher(subject).matches()) {
+                : commands.named(subject) == null
+                        && !isFirstArgument
+                        && !ABSENT_COMMANDS.matcher(subject).matches()) {
             throw new IllegalArgumentException("Unknown command or category name in ACL");
         }
         commandRules.removeIf(old -> old.substring(1).equals(subject));

@@ -1,8 +1,7 @@
 package dev.mortise.scripting.libraries;
 
-import dev.mortise.scripting.lua.LuaStack;
-
 import dev.mortise.scripting.lua.Lua;
+import dev.mortise.scripting.lua.LuaStack;
 import dev.mortise.scripting.lua.LuaType;
 import java.util.EnumMap;
 import java.util.EnumSet;

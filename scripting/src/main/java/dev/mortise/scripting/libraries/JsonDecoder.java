@@ -1,10 +1,9 @@
 package dev.mortise.scripting.libraries;
 
-import com.google.gson.stream.JsonToken;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
 import dev.mortise.api.Bytes;
 import dev.mortise.scripting.lua.Lua;
 import dev.mortise.scripting.lua.LuaError;

@@ -20,7 +20,6 @@ public final class MsgPack {
     /** Deeper tables are written as nil, which is what ends a cycle. */
     private static final int MAX_PACKED_DEPTH = 16;
 
-    
     private static final String MISSING = "Missing bytes in input.";
 
     private final Lua lua;

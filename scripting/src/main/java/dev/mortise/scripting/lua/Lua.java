@@ -196,7 +196,9 @@ public final class Lua extends LuaStack implements AutoCloseable {
         if (status == OUT_OF_MEMORY) {
             heap.collect();
         }
-        if (status != 0 && type(-1) == LuaType.STRING && SANDBOX_POSITION.matcher(string(-1).toString()).find()) {
+        if (status != 0
+                && type(-1) == LuaType.STRING
+                && SANDBOX_POSITION.matcher(string(-1).toString()).find()) {
             errorPosition = userPosition(); // That of the catching call, which is the nearest one left.
             push(errorText(-1));
             LuaApi.replace(state, -2);

@@ -1,13 +1,12 @@
 package dev.mortise.server.net;
 
-import io.netty.buffer.CompositeByteBuf;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.mortise.engine.Durability;
 import dev.mortise.engine.Outcome;
 import dev.mortise.resp.RespWriter;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.CompositeByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;

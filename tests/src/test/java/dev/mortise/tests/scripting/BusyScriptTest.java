@@ -1,7 +1,5 @@
 package dev.mortise.tests.scripting;
 
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -23,6 +21,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,7 +94,13 @@ class BusyScriptTest {
         RespClient other = sandbox.connect(db.port());
         Await.until("it blocks", () -> other.info("blocked_clients").equals("1"));
         RespClient runner = sandbox.connect(db.port());
-        Stream.of(List.of("MULTI"), List.of("SET", "before", 1), List.of("EVAL", WRITES_FOR_EVER, 0), List.of("SET", "after", 1), List.of("EXEC")).forEach(command -> runner.send(command.toArray()));
+        Stream.of(
+                        List.of("MULTI"),
+                        List.of("SET", "before", 1),
+                        List.of("EVAL", WRITES_FOR_EVER, 0),
+                        List.of("SET", "after", 1),
+                        List.of("EXEC"))
+                .forEach(command -> runner.send(command.toArray()));
         awaitBusy(other);
         assertTrue(other.error("SCRIPT", "KILL").startsWith("UNKILLABLE"));
         db.close();

@@ -92,7 +92,12 @@ class SandboxTest {
 
     @Test
     void garbageDoesNotCountAgainstTheLimit() {
-        assertEquals(10L, client.call("EVAL", "local live = {} for i = 1, 10 do live[i] = string.rep('x', 1e6) .. i end for i = 1, 4e5 do local x = {i} end return #live", 0));
+        assertEquals(
+                10L,
+                client.call(
+                        "EVAL",
+                        "local live = {} for i = 1, 10 do live[i] = string.rep('x', 1e6) .. i end for i = 1, 4e5 do local x = {i} end return #live",
+                        0));
     }
 
     @Test

@@ -101,7 +101,8 @@ final class Registers {
     int nextSet(int from) {
         int register = from;
         while (register < COUNT && rank(register) == 0) {
-            register = groups[register / Dense.GROUP_SIZE] == 0 ? (register | (Dense.GROUP_SIZE - 1)) + 1 : register + 1;
+            register =
+                    groups[register / Dense.GROUP_SIZE] == 0 ? (register | (Dense.GROUP_SIZE - 1)) + 1 : register + 1;
         }
         return register;
     }

@@ -2,7 +2,6 @@ package dev.mortise.types.string;
 
 import dev.mortise.api.Bytes;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 
 /**

@@ -1,7 +1,5 @@
 package dev.mortise.types.string;
 
-import dev.mortise.api.Encoding;
-
 import static dev.mortise.api.CommandFlag.FAST;
 import static dev.mortise.types.string.StringModule.TYPE;
 import static dev.mortise.types.string.StringModule.read;
@@ -10,6 +8,7 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.Encoding;
 import dev.mortise.api.Expiry;
 import dev.mortise.api.KeyUse;
 import dev.mortise.api.Keys;

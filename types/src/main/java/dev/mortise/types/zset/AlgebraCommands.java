@@ -1,8 +1,5 @@
 package dev.mortise.types.zset;
 
-import dev.mortise.structures.ScoreTreeBuilder;
-import dev.mortise.api.SettingValues;
-
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
@@ -10,6 +7,8 @@ import dev.mortise.api.CommandException;
 import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.api.ScoredElements;
+import dev.mortise.api.SettingValues;
+import dev.mortise.structures.ScoreTreeBuilder;
 import dev.mortise.types.collection.CountLimit;
 import java.util.Arrays;
 import java.util.List;

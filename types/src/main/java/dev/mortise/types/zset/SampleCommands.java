@@ -12,7 +12,6 @@ import dev.mortise.structures.ScoreCursor;
 import dev.mortise.structures.ScoredMembers;
 import dev.mortise.types.collection.Picks;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
