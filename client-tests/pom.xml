@@ -14,7 +14,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <!-- Nearly all the time goes to loading the frameworks, which the second compiler only slows. -->
   </properties>
 
   <dependencyManagement>

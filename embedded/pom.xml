@@ -31,7 +31,7 @@
     <resources>
       <resource>
         <directory>..</directory>
-        <targetPath>META-INF/mortise</targetPath>
+        <targetPath>dev/mortise</targetPath>
         <includes>
           <include>LICENSE</include>
           <include>NOTICE</include>
@@ -132,12 +132,7 @@
                     <include>org/msgpack/**</include>
                   </includes>
                 </filter>
-                <filter>
-                  <artifact>party.iroiro.luajava:*</artifact>
-                  <includes>
-                    <include>*64.*</include>
-                  </includes>
-                </filter>
+
                 <filter>
                   <artifact>com.ning:*</artifact>
                   <includes>

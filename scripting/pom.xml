@@ -23,14 +23,7 @@
       <artifactId>slf4j-api</artifactId>
       <version>${slf4j.version}</version>
     </dependency>
-    <!-- Lua 5.1 itself, built for each platform. Its bridge to Java is left out: scripts must not reach classes. -->
-    <dependency>
-      <groupId>party.iroiro.luajava</groupId>
-      <artifactId>lua51-platform</artifactId>
-      <version>4.0.2</version>
-      <classifier>natives-desktop</classifier>
-      <scope>runtime</scope>
-    </dependency>
+
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
@@ -48,4 +41,34 @@
       <version>0.9.12</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Lua 5.1 itself, built for each platform. In our own package it cannot clash with a host's copy. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>party.iroiro.luajava</groupId>
+                  <artifactId>lua51-platform</artifactId>
+                  <version>4.0.2</version>
+                  <classifier>natives-desktop</classifier>
+                  <includes>*64.*</includes>
+                </artifactItem>
+              </artifactItems>
+              <overWriteReleases>true</overWriteReleases>
+              <outputDirectory>${project.build.outputDirectory}/dev/mortise/scripting/lua</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

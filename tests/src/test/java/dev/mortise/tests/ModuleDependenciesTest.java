@@ -33,9 +33,7 @@ class ModuleDependenciesTest {
             entry("resp", "api io.netty:netty-buffer"),
             entry("engine", "api structures"),
             entry("rdb", "api"),
-            entry(
-                    "scripting",
-                    "api party.iroiro.luajava:lua51-platform com.google.code.gson:gson org.msgpack:msgpack-core"),
+            entry("scripting", "api com.google.code.gson:gson org.msgpack:msgpack-core"),
             entry("aof", "resp"),
             entry("persistence", "engine rdb aof"),
             entry("replication", "persistence"),

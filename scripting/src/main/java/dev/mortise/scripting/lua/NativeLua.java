@@ -40,7 +40,7 @@ final class NativeLua {
                     default -> throw new IllegalStateException("there is no build of it for " + architecture);
                 });
         try (InputStream library =
-                requireNonNull(NativeLua.class.getResourceAsStream("/" + name), name + " is not on the class path")) {
+                requireNonNull(NativeLua.class.getResourceAsStream(name), name + " is not on the class path")) {
             Path file = Files.createTempFile("mortise-", name);
             Files.write(file, library.readAllBytes());
             SymbolLookup symbols = SymbolLookup.libraryLookup(file, Arena.global());
