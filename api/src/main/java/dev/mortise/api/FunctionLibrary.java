@@ -1,8 +1,6 @@
 package dev.mortise.api;
 
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * The source of some functions.
@@ -10,22 +8,36 @@ import java.util.regex.Pattern;
  * @param engine what runs it, such as {@code LUA}
  */
 public record FunctionLibrary(Bytes name, String engine, Bytes code) {
-    private static final Pattern FIRST_LINE = Pattern.compile("#!(\\S+)[^\\n]*?\\s(?i:name)=(\\w+)");
+    private static final String NAME_OPTION = "name=";
 
-    /** A name has only letters, digits and underscores, so quotes and escapes can do no more than spell those. */
-    private static final Pattern QUOTING = Pattern.compile("\\\\x(\\p{XDigit}{2})|[\"'\\\\]");
-
-    /** Reads the first line, which is like {@code #!lua name=cart}, or throws {@link MalformedDataException}. */
+    /** Reads the first line, which is like {@code #!lua name=cart}, or throws {@link MalformedDataException} with Redis's words. */
     public static FunctionLibrary of(Bytes code) {
-        String start = QUOTING.matcher(
-                        code.slice(0, Math.min(code.length(), 1024)).toString())
-                .replaceAll(match -> match.group(1) == null
-                        ? ""
-                        : Matcher.quoteReplacement(Character.toString(Integer.parseInt(match.group(1), 16))));
-        Matcher line = FIRST_LINE.matcher(start);
-        if (!line.lookingAt()) {
-            throw new MalformedDataException("the first line of a function library does not name it");
+        Shebang shebang = Shebang.of(code);
+        if (shebang == null) {
+            throw new MalformedDataException(
+                    Shebang.starts(code) ? "Invalid library metadata" : "Missing library metadata");
         }
-        return new FunctionLibrary(Bytes.of(line.group(2)), line.group(1).toUpperCase(Locale.ROOT), code.copy());
+        for (String option : shebang.options()) {
+            if (!option.toLowerCase(Locale.ROOT).startsWith(NAME_OPTION)) {
+                throw new MalformedDataException("Invalid metadata value given: " + option);
+            }
+        }
+        if (shebang.options().size() != 1) {
+            throw new MalformedDataException(
+                    shebang.options().isEmpty()
+                            ? "Library name was not given"
+                            : "Invalid metadata value, name argument was given multiple times");
+        }
+        String name = shebang.options().getFirst().substring(NAME_OPTION.length());
+        checkName(name);
+        return new FunctionLibrary(Bytes.of(name), shebang.engine().toUpperCase(Locale.ROOT), code.copy());
+    }
+
+    /** Throws {@link MalformedDataException} unless it can name a library or a function. */
+    public static void checkName(String name) {
+        if (!name.matches("\\w+")) {
+            throw new MalformedDataException(
+                    "Library names can only contain letters, numbers, or underscores(_) and must be at least one character long");
+        }
     }
 }

@@ -15,7 +15,6 @@ import dev.mortise.api.Registry;
 import dev.mortise.api.Reply;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -98,30 +97,6 @@ final class FunctionCommands {
     }
 
     private static FunctionLibrary parse(Bytes code) {
-        Shebang shebang = Shebang.starts(code) ? Shebang.of(code) : null;
-        if (shebang == null) {
-            throw new CommandException(
-                    Shebang.starts(code) ? "ERR Invalid library metadata" : "ERR Missing library metadata");
-        }
-        for (String option : shebang.options()) {
-            if (!option.toLowerCase(Locale.ROOT).startsWith("name=")) {
-                throw new CommandException("ERR Invalid metadata value given: " + option);
-            }
-        }
-        if (shebang.options().size() != 1) {
-            throw new CommandException(
-                    shebang.options().isEmpty()
-                            ? "ERR Library name was not given"
-                            : "ERR Invalid metadata value, name argument was given multiple times");
-        }
-        if (!Registrar.NAME
-                .matcher(shebang.options().getFirst().substring("name=".length()))
-                .matches()) {
-            throw new CommandException(Registrar.BAD_NAME);
-        }
-        if (!shebang.engine().equalsIgnoreCase("lua")) {
-            throw new CommandException("ERR Engine '" + shebang.engine() + "' not found");
-        }
         try {
             return FunctionLibrary.of(code);
         } catch (MalformedDataException e) {

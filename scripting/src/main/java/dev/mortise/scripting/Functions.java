@@ -6,6 +6,7 @@ import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.FunctionLibrary;
+import dev.mortise.api.Shebang;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -120,9 +121,9 @@ final class Functions {
     }
 
     private static void run(FunctionLibrary library, Sandbox box) {
-        Shebang shebang = Shebang.of(library.code());
-        if (shebang == null || !shebang.engine().equalsIgnoreCase("lua")) {
-            throw new CommandException("ERR Engine '" + library.engine() + "' not found");
+        Shebang shebang = requireNonNull(Shebang.of(library.code()));
+        if (!shebang.engine().equalsIgnoreCase("lua")) {
+            throw new CommandException("ERR Engine '" + shebang.engine() + "' not found");
         }
         String error = box.lua.compile(shebang.body(), "user_function");
         if (error != null) {

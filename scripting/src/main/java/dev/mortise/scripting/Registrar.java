@@ -3,7 +3,8 @@ package dev.mortise.scripting;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
-import dev.mortise.api.CommandException;
+import dev.mortise.api.FunctionLibrary;
+import dev.mortise.api.MalformedDataException;
 import dev.mortise.scripting.lua.Lua;
 import dev.mortise.scripting.lua.LuaError;
 import dev.mortise.scripting.lua.LuaType;
@@ -11,14 +12,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** {@code redis.register_function}, which collects the functions of the library that is loading. */
 final class Registrar {
-    static final Pattern NAME = Pattern.compile("\\w+");
-    static final String BAD_NAME =
-            "ERR Library names can only contain letters, numbers, or underscores(_) and must be at least one character long";
 
     private static final List<String> NAMED_ARGUMENTS = List.of("function_name", "callback", "description", "flags");
 
@@ -38,9 +35,9 @@ final class Registrar {
         try {
             add();
             return 0;
-        } catch (CommandException e) {
+        } catch (MalformedDataException e) {
             lua.setTop(0);
-            lua.push(requireNonNull(e.getMessage()));
+            lua.push("ERR " + e.getMessage());
             lua.wrap("err");
             throw LuaError.onStack();
         }
@@ -59,7 +56,7 @@ final class Registrar {
         int first = lua.top() - 3;
         String name = lua.text(first).toString();
         List<Compiled> functions = requireNonNull(registered);
-        check(NAME.matcher(name).matches(), BAD_NAME);
+        FunctionLibrary.checkName(name);
         check(
                 functions.stream().noneMatch(other -> other.name().equalsIgnoreCase(name)),
                 "Function already exists in the library");
@@ -103,7 +100,7 @@ final class Registrar {
 
     private static void check(boolean condition, String error) {
         if (!condition) {
-            throw new CommandException(error.replace("%s", "redis.register_function"));
+            throw new MalformedDataException(error.replace("%s", "redis.register_function"));
         }
     }
 }

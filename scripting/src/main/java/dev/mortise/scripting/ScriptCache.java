@@ -2,6 +2,7 @@ package dev.mortise.scripting;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.Shebang;
 import dev.mortise.scripting.lua.Lua;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

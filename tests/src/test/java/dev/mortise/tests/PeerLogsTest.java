@@ -97,7 +97,7 @@ class PeerLogsTest {
         try (Mortise mortise =
                 takeOver().port(0).set("aof-use-rdb-preamble", preamble).start()) {
             RespClient ours = sandbox.connect(mortise.port());
-            assertTrue(ours.error("FUNCTION", "LOAD", "#!lua name=unchecked\n").contains("cannot run functions"));
+            assertTrue(ours.error("FUNCTION", "LOAD", "#!lua name=unchecked\n").contains("No functions registered"));
             ours.rewriteLog();
             ours.ok("FUNCTION", "DELETE", "deleted");
         }

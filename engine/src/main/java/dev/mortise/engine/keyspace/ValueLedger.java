@@ -15,7 +15,7 @@ public final class ValueLedger {
 
     /** The rest is for garbage, requests, replies and snapshots. A JVM whose heap is full can do nothing at all. */
     private static final long MAX_DATA_BYTES =
-            (long) (0.7 * Math.max(Runtime.getRuntime().maxMemory() - (24 << 20), 1 << 20));
+            (long) (0.7 * Math.max(Runtime.getRuntime().maxMemory() - (32 << 20), 1 << 20));
 
     /** What eviction keeps the data within, so that the free room in its pages fits too. */
     public static final long MAX_CACHE_BYTES = MAX_DATA_BYTES / 4 * 3;
