@@ -3,6 +3,7 @@ package dev.mortise.replication;
 import dev.mortise.api.Bytes;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names the data's past: an id and a count of the bytes of changes under it. Two servers that agree on both have the same data. A server
@@ -11,7 +12,7 @@ import java.util.HexFormat;
 final class History {
     static final String NO_ID = "0".repeat(40);
 
-    private String id = randomId();
+    private @Nullable String id;
     private String oldId = NO_ID;
     private long oldIdEnd = -1;
 
@@ -21,7 +22,11 @@ final class History {
         return HexFormat.of().formatHex(bytes);
     }
 
+    /** The first is drawn late, as setting up the generator would slow every start. */
     String id() {
+        if (id == null) {
+            id = randomId();
+        }
         return id;
     }
 
@@ -42,12 +47,12 @@ final class History {
     }
 
     void continueAs(String newId, long offset) {
-        oldId = id;
+        oldId = id();
         oldIdEnd = offset;
         id = newId;
     }
 
     boolean includes(Bytes otherId, long offset) {
-        return otherId.is(id) || (otherId.is(oldId) && offset <= oldIdEnd);
+        return otherId.is(id()) || (otherId.is(oldId) && offset <= oldIdEnd);
     }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import org.HdrHistogram.Histogram;
@@ -26,6 +27,9 @@ final class LoadGenerator {
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(60);
     private static final long LONGEST_WAIT_NANOS = Duration.ofHours(1).toNanos();
     private static final int READ_BYTES = 256 << 10;
+
+    /** A schedule starts this long after its clients have connected, so that it does not time the accepting of them. */
+    private static final Duration ACCEPTING_TIME = Duration.ofMillis(100);
 
     private final ByteBuffer scratch = ByteBuffer.allocateDirect(READ_BYTES);
     private final Server server;
@@ -139,6 +143,7 @@ final class LoadGenerator {
 
         Measurement measureAtRate(double nanosPerBatch, long batches) throws IOException {
             idle.addAll(connections);
+            LockSupport.parkNanos(ACCEPTING_TIME.toNanos());
             startNanos = System.nanoTime();
             for (long sent = 0; sent < batches || batchesInFlight > 0; selector.selectNow(this)) {
                 long due = startNanos + (long) (sent * nanosPerBatch);
