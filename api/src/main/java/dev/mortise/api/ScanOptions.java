@@ -21,6 +21,10 @@ public record ScanOptions(long cursor, @Nullable Bytes pattern, int count) {
     /** Reads a cursor, or ends the command with Redis's error. */
     public static long readCursor(Arguments args) {
         Bytes word = args.next();
+        long plain = Numbers.parseOr(word, -1);
+        if (plain >= 0) {
+            return plain;
+        }
         try {
             return Long.parseUnsignedLong(
                     word.length() > 64 ? "" : new String(word.toArray(), US_ASCII).stripLeading());

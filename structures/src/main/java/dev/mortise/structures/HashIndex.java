@@ -21,8 +21,6 @@ public final class HashIndex {
     /** How many bits a value may have. */
     public static final int VALUE_BITS = 35;
 
-    private static final int END = 1 << (Long.SIZE - VALUE_BITS);
-
     private static final int TAG_BITS = Long.SIZE - VALUE_BITS;
     private static final long VALUE_MASK = (1L << VALUE_BITS) - 1;
     private static final int MIN_SLOTS = 8;
@@ -31,6 +29,13 @@ public final class HashIndex {
 
     /** Bounds the directory when hashes are poor; a segment this deep grows instead of splitting. */
     private static final int MAX_DEPTH = 20;
+
+    private static final int PREFIXES = 1 << MAX_DEPTH;
+    private static final int BUCKET_SLOTS = 8;
+    private static final int BUCKETS = SEGMENT_SLOTS / BUCKET_SLOTS;
+
+    /** Odd, and near the golden section: entries that are added in the order of a scan must not pile up in one run. */
+    private static final int BUCKET_STRIDE = 317;
 
     private Object owner = new Object();
     private Segment[] directory = {new Segment(owner, 0, new long[MIN_SLOTS])};
@@ -79,29 +84,39 @@ public final class HashIndex {
             }
         }
 
-        /** Visits the entries whose tags are in a range, and returns how many they are. */
-        int visit(int fromTag, int toTag, EntryVisitor visitor) {
+        /** Visits the entries in a range of prefixes, and returns how many they are. */
+        int visitAll(int from, int to, EntryVisitor visitor) {
             int visited = 0;
-            long lowest = fromTag == 0 ? 1 : (long) fromTag << VALUE_BITS; // Leaves the empty slots out.
-            long span = ((long) toTag << VALUE_BITS) - lowest;
-            for (int at = nextWithin(0, lowest, span); at < slots.length; at = nextWithin(at + 1, lowest, span)) {
-                visitor.visit(tagOf(slots[at]) << (Integer.SIZE - TAG_BITS), slots[at] & VALUE_MASK);
-                visited++;
+            for (long entry : slots) {
+                visited += entry == 0 ? 0 : visitIfWithin(entry, from, to, visitor);
             }
             return visited;
         }
 
-        /** A loop of its own, with no call in it, runs three times as fast. */
-        private int nextWithin(int from, long lowest, long span) {
-            long[] entries = slots;
-            long shift = Long.MIN_VALUE - lowest; // Makes a signed comparison of an unsigned one.
-            long bound = Long.MIN_VALUE + span;
-            for (int at = from; at < entries.length; at++) {
-                if (entries[at] + shift < bound) {
-                    return at;
+        /** As {@link #visitAll}, for those whose home in a segment of the usual size is in one bucket. */
+        int visitBucket(int bucket, int from, int to, EntryVisitor visitor) {
+            int mask = slots.length - 1;
+            int visited = 0;
+            for (int start = (bucket * BUCKET_SLOTS) & mask; start <= mask; start += SEGMENT_SLOTS) {
+                for (int step = 0; step <= mask && (step < BUCKET_SLOTS || slots[(start + step) & mask] != 0); step++) {
+                    long entry = slots[(start + step) & mask];
+                    if (entry != 0
+                            && home(tagOf(entry), (mask | (SEGMENT_SLOTS - 1))) / BUCKET_SLOTS
+                                    == (bucket | start / BUCKET_SLOTS)) {
+                        visited += visitIfWithin(entry, from, to, visitor);
+                    }
                 }
             }
-            return entries.length;
+            return visited;
+        }
+
+        private static int visitIfWithin(long entry, int from, int to, EntryVisitor visitor) {
+            long prefix = entry >>> (Long.SIZE - MAX_DEPTH);
+            if (prefix < from || prefix >= to) {
+                return 0;
+            }
+            visitor.visit(tagOf(entry) << (Integer.SIZE - TAG_BITS), entry & VALUE_MASK);
+            return 1;
         }
 
         int slotOf(long entry) {
@@ -285,17 +300,46 @@ public final class HashIndex {
 
     /** As {@link #scan}, with the hashes. */
     public long scanEntries(long cursor, int count, EntryVisitor visitor) {
-        int at = cursor < 0 || cursor > END ? END : (int) cursor;
-        for (long wanted = count; wanted > 0 && at < END; ) {
-            Segment segment = segment(at);
-            int span = END >>> segment.depth;
-            int segmentEnd = (at & -span) + span;
-            long end = at + Math.max(1, span * wanted / Math.max(1, segment.count));
-            int visited = segment.visit(at, (int) Math.min(end, segmentEnd), visitor);
-            wanted = end <= segmentEnd ? 0 : wanted - visited;
-            at = (int) Math.min(end, segmentEnd);
+        if (cursor < 0 || cursor / BUCKETS >= 2 * PREFIXES) {
+            return 0;
         }
-        return at == END ? 0 : at;
+        // A cursor has a range of prefixes, as the sum of its ends, and how many of that range's buckets are done.
+        int ends = (int) (cursor / BUCKETS);
+        int span = ends == 0 ? PREFIXES : Integer.lowestOneBit(ends);
+        int from = ends == 0 ? 0 : (ends - span) / 2;
+        int done = (int) (cursor % BUCKETS);
+        int wanted = count;
+        while (wanted > 0 && from < PREFIXES) {
+            Segment first = segmentOfPrefix(from);
+            if (done == 0) {
+                span = Math.min(PREFIXES >>> first.depth, Integer.lowestOneBit(from | PREFIXES));
+            }
+            if (done == 0 && wanted >= first.count) {
+                wanted -= first.visitAll(from, from + span, visitor);
+                done = BUCKETS;
+            } else {
+                wanted -= visitBucket(done++ * BUCKET_STRIDE % BUCKETS, from, from + span, visitor);
+            }
+            if (done == BUCKETS) {
+                from += span;
+                span = Integer.lowestOneBit(from);
+                done = 0;
+            }
+        }
+        return from == PREFIXES ? 0 : (2L * from + span) * BUCKETS + done;
+    }
+
+    /** The range was one segment's when the scan came to it, and that may have split since. */
+    private int visitBucket(int bucket, int from, int to, EntryVisitor visitor) {
+        int visited = 0;
+        for (int at = from; at < to; at += PREFIXES >>> segmentOfPrefix(at).depth) {
+            visited += segmentOfPrefix(at).visitBucket(bucket, from, to, visitor);
+        }
+        return visited;
+    }
+
+    private Segment segmentOfPrefix(int prefix) {
+        return directory[prefix >>> (MAX_DEPTH - depth)];
     }
 
     /** Whether two hashes are the same in the bits that the index keeps. */
@@ -306,15 +350,35 @@ public final class HashIndex {
     /** Returns any value with the same chance, or {@link #NONE} if there is none. */
     public long random(RandomGenerator random) {
         while (size > 0) {
-            int prefix = random.nextInt(directory.length);
-            Segment segment = directory[prefix];
-            long entry = segment.slots[random.nextInt(segment.slots.length)];
-            // A segment that the directory lists several times counts only the first time.
-            if (entry != 0 && Integer.numberOfTrailingZeros(prefix) >= depth - segment.depth) {
+            long[] slots = randomSegment(random).slots;
+            long entry = slots[random.nextInt(slots.length)];
+            if (entry != 0) {
                 return entry & VALUE_MASK;
             }
         }
         return NONE;
+    }
+
+    /** Visits up to {@code count} neighbours from a random place. That is less even than {@link #random}, and costs one cache miss. */
+    public void sample(RandomGenerator random, int count, LongConsumer visitor) {
+        Segment segment = randomSegment(random);
+        int mask = segment.slots.length - 1;
+        for (int at = random.nextInt(), left = Math.min(count, segment.count); left > 0; at++) {
+            if (segment.slots[at & mask] != 0) {
+                visitor.accept(segment.slots[at & mask] & VALUE_MASK);
+                left--;
+            }
+        }
+    }
+
+    private Segment randomSegment(RandomGenerator random) {
+        while (true) {
+            int prefix = random.nextInt(directory.length);
+            // A segment that the directory lists several times counts only the first time.
+            if (Integer.numberOfTrailingZeros(prefix) >= depth - directory[prefix].depth) {
+                return directory[prefix];
+            }
+        }
     }
 
     private void resize(Segment segment, int tag, int newSlotCount) {
@@ -340,7 +404,7 @@ public final class HashIndex {
         Arrays.fill(lower.slots, 0);
         lower.count = 0;
         lower.depth++;
-        int upperBit = END >>> upper.depth;
+        int upperBit = 1 << (TAG_BITS - upper.depth);
         for (long entry : entries) {
             if (entry != 0) {
                 ((tagOf(entry) & upperBit) == 0 ? lower : upper).add(entry);
@@ -358,7 +422,7 @@ public final class HashIndex {
             }
             return;
         }
-        Segment sibling = segment(tag ^ (END >>> segment.depth));
+        Segment sibling = segment(tag ^ (1 << (TAG_BITS - segment.depth)));
         if (sibling.depth != segment.depth || segment.count + sibling.count > SEGMENT_SLOTS / 2) {
             return;
         }
@@ -421,7 +485,7 @@ public final class HashIndex {
         return (long) tag(hash) << VALUE_BITS | value;
     }
 
-    /** Scrambles the tag, or entries added in the order of a scan would all probe one run of slots. */
+    /** Scrambles the tag, whose top bits are the same throughout a segment. */
     private static int home(int tag, int mask) {
         return (int) ((tag * 0x9E3779B97F4A7C15L) >>> 32) & mask;
     }

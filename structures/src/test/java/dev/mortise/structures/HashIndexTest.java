@@ -120,7 +120,7 @@ class HashIndexTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {-1, 1L << 29, 1L << 32, Long.MIN_VALUE})
+    @ValueSource(longs = {-1, 1L << 30, 1L << 32, Long.MIN_VALUE})
     void cursorPastTheEndFinishesTheScan(long cursor) {
         resizeTo(100);
         List<Long> visited = new ArrayList<>();
