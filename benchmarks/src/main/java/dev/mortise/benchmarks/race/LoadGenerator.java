@@ -25,6 +25,7 @@ import org.HdrHistogram.Histogram;
  */
 final class LoadGenerator {
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(60);
+    private static final Duration LONGEST_WARM_UP = Duration.ofSeconds(20);
     private static final long LONGEST_WAIT_NANOS = Duration.ofHours(1).toNanos();
     private static final int READ_BYTES = 256 << 10;
 
@@ -52,6 +53,19 @@ final class LoadGenerator {
     Measurement runFor(Duration duration) {
         long maxNanos = duration.toNanos();
         return run(Long.MAX_VALUE, elapsed -> elapsed >= maxNanos);
+    }
+
+    /**
+     * Runs until the server's compiler has been idle for two runs in a row. One long run would not do: clients that
+     * leave and come take new paths through the code, and so cause another round of compiling.
+     */
+    void warmUp(Duration run) {
+        long start = System.nanoTime();
+        for (int quietRuns = 0; quietRuns < 2 && System.nanoTime() - start < LONGEST_WARM_UP.toNanos(); ) {
+            Duration before = server.compilerTime();
+            runFor(run);
+            quietRuns = server.compilerTime().minus(before).compareTo(run.dividedBy(20)) < 0 ? quietRuns + 1 : 0;
+        }
     }
 
     /** Sends batches on a schedule. A wait counts from when its batch was due, so a stall is charged to all that it delays. */

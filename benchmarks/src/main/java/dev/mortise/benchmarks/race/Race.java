@@ -12,10 +12,7 @@ import java.util.function.Function;
 
 /** The method: how a suite is run so that every server meets the same conditions. */
 record Race(List<Contender> contenders, String serverCore, int rounds, Duration runTime, Duration settleTime) {
-    /** A JIT compiler that shares one core with a busy server needs this long, however short the runs are. */
-    private static final Duration JVM_WARM_UP = Duration.ofSeconds(8);
-
-    private static final Duration PEER_WARM_UP = Duration.ofSeconds(1);
+    private static final Duration WARM_UP_RUN = Duration.ofMillis(400);
 
     Report run(Suite suite, List<Workload> workloads) throws IOException, InterruptedException {
         Report report = new Report(suite.name(), contenders);
@@ -74,7 +71,7 @@ record Race(List<Contender> contenders, String serverCore, int rounds, Duration 
         List<Lane> lanes = new ArrayList<>();
         for (Server server : servers) {
             LoadGenerator load = new LoadGenerator(server, pools.apply(server.contender()), workload.connections());
-            load.runFor(server.contender() == Contender.MORTISE ? JVM_WARM_UP : PEER_WARM_UP);
+            load.warmUp(WARM_UP_RUN);
             lanes.add(new Lane(server.contender(), load, new ArrayList<>()));
         }
         for (int round = 0; round < rounds; round++) {

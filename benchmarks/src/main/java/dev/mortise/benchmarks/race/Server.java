@@ -120,6 +120,15 @@ final class Server {
         }
     }
 
+    /** Zero for a peer. */
+    Duration compilerTime() {
+        try {
+            return ProcFiles.cpuTime(process.pid(), " CompilerThre");
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
     /** Names the server and quotes the end of its log, which is about to be deleted. */
     RaceException failure(Exception cause) {
         String reason = cause instanceof RaceException ? cause.getMessage() : cause.toString();

@@ -27,8 +27,7 @@ final class Sweep {
     private static final long POOL_BYTES = 24 << 20;
     private static final int SUBSCRIBERS = 20;
 
-    /** A compiler that shares the core with the commands needs this many runs' time. */
-    private static final int WARM_UP_RUNS = 4;
+    private static final int EMBEDDED_WARM_UP_RUNS = 4;
 
     enum Mode {
         PIPELINED,
@@ -115,10 +114,7 @@ final class Sweep {
         for (Server server : servers) {
             LoadGenerator load = new LoadGenerator(server, pool, CONNECTIONS);
             try {
-                load.runFor(
-                        server.contender() == Contender.MORTISE
-                                ? race.runTime().multipliedBy(WARM_UP_RUNS)
-                                : race.runTime().dividedBy(2));
+                load.warmUp(race.runTime().dividedBy(server.contender() == Contender.MORTISE ? 1 : 4));
                 loads.put(server.contender(), load);
             } catch (RaceException e) {
                 if (server.contender() == Contender.MORTISE
@@ -153,7 +149,7 @@ final class Sweep {
                                 .map(Bytes::of)
                                 .toArray())
                         .toList();
-                callFor(db, calls, each.commands().size(), race.runTime().multipliedBy(WARM_UP_RUNS));
+                callFor(db, calls, each.commands().size(), race.runTime().multipliedBy(EMBEDDED_WARM_UP_RUNS));
                 report.add(
                         each,
                         Map.of(

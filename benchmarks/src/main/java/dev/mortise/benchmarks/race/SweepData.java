@@ -33,6 +33,7 @@ record SweepData(String name, int keys, int elements, int valueBytes) {
                 "SADD %t|%m",
                 "PFADD %p|%m",
                 "ZADD %z|%i %m",
+                "ZADD %y|0 %m",
                 "GEOADD %g|%c %m")) {
             fills.add(new Fill(command, keys, 4, 16, (n, random) -> wholeKey(command, n, random)));
         }

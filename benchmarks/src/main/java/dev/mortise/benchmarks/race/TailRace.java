@@ -68,7 +68,7 @@ final class TailRace {
             LoadGenerator newKeys = new LoadGenerator(server, growth, CONNECTIONS);
             record("The first second", server, load.runAtRate(batchesPerSecond, Duration.ofSeconds(1)));
             new LoadGenerator(server, fill, CONNECTIONS).runOnce();
-            load.runFor(PHASE.multipliedBy(contender == Contender.MORTISE ? 2 : 0));
+            load.warmUp(Duration.ofMillis(400));
             load.runAtRate(batchesPerSecond, PHASE);
             record("Steady", server, load.runAtRate(batchesPerSecond, PHASE));
             record("Growth", server, newKeys.runAtRate(batchesPerSecond, PHASE));
