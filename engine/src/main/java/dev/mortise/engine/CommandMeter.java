@@ -23,6 +23,7 @@ final class CommandMeter {
     private @Nullable Command current;
     private @Nullable Request last;
     private long stretchStart;
+    private boolean hasStart;
     private int stretchLength;
     private boolean mayStretch;
     private int weight = 1;
@@ -61,6 +62,8 @@ final class CommandMeter {
         stretchLength++;
         if (weight > 0) {
             last = request;
+            stretchStart = hasStart ? stretchStart : System.nanoTime();
+            hasStart = true;
         }
     }
 
@@ -104,16 +107,17 @@ final class CommandMeter {
     }
 
     private void startStretch(@Nullable Command next) {
-        long now = weight == 0 ? stretchStart : System.nanoTime();
+        hasStart = last != null;
         if (current != null && last != null) {
-            long nanos = now - stretchStart;
+            long nanos = System.nanoTime() - stretchStart;
+            stretchStart += nanos;
             current.counters().addNanos(nanos, stretchLength, weight);
             insight.slowLog().add(client, current, last, nanos);
             insight.latency().add(current.isFast() ? "fast-command" : "command", nanos);
             last = null;
         }
         current = next;
-        stretchStart = now;
+        hasStart &= next != null;
         stretchLength = 0;
         mayStretch = next != null && isQuick(next);
     }

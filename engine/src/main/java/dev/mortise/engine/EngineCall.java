@@ -64,6 +64,7 @@ public final class EngineCall implements Call {
     private @Nullable Consumer<Waiter> onBlocked;
     private @Nullable CompletableFuture<LateReply> laterReply;
     private @Nullable NestedCalls nested;
+    private @Nullable EngineCall inner;
 
     private @Nullable Task task;
 
@@ -171,12 +172,14 @@ public final class EngineCall implements Call {
         return logged;
     }
 
-    /** Gives the action a call whose commands add their replies to this one's, see one time, and are logged as one. */
-    void runAsUnit(Consumer<EngineCall> action) {
-        EngineCall inner = new EngineCall(engine, session, transaction, new BatchKeys(), out, Mode.UNIT);
+    /** Returns a call whose commands add their replies to this one's, see one time, and are logged as one. */
+    EngineCall beginInnerUnit() {
+        if (inner == null) {
+            inner = new EngineCall(engine, session, transaction, new BatchKeys(), out, Mode.UNIT);
+        }
         inner.keys.time.freeze(keys.now());
         beginUnit();
-        action.accept(inner);
+        return inner;
     }
 
     void beginUnit() {
@@ -460,6 +463,9 @@ public final class EngineCall implements Call {
     void forgetRequest() {
         keys.forgetRequest();
         arguments.forget();
+        if (inner != null) {
+            inner = null;
+        }
     }
 
     CommandMeter meter() {

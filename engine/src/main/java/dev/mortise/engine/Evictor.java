@@ -1,6 +1,5 @@
 package dev.mortise.engine;
 
-import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
@@ -11,9 +10,8 @@ import dev.mortise.engine.keyspace.RedisObject;
 import dev.mortise.engine.keyspace.Usage;
 import dev.mortise.engine.keyspace.ValueLedger;
 import dev.mortise.engine.pubsub.KeyspaceEvents;
-import java.util.Comparator;
-import java.util.NavigableSet;
-import java.util.TreeSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -31,14 +29,14 @@ final class Evictor {
 
     private static final int MAX_BACKGROUND_SLICES = 50;
 
-    private record Candidate(long worth, int database, Bytes key) {}
+    private record Candidate(long worth, int database, Database.Bookmark bookmark) {}
 
     private final Engine engine;
     private final Keyspace keyspace;
     private final Supplier<Integer> samples;
-    private final NavigableSet<Candidate> candidates = new TreeSet<>(Comparator.comparingLong(Candidate::worth)
-            .thenComparingInt(Candidate::database)
-            .thenComparing(Candidate::key));
+    /** The least worthy comes last. */
+    private final List<Candidate> candidates = new ArrayList<>();
+
     private EvictionPolicy policy = EvictionPolicy.NOEVICTION;
     private long maxMemory;
     private volatile long limit = Long.MAX_VALUE;
@@ -114,13 +112,14 @@ final class Evictor {
 
     private boolean evictOne(long now) {
         while (sample(now)) {
-            for (Candidate next = candidates.pollFirst(); next != null; next = candidates.pollFirst()) {
-                int hash = Database.hash(next.key);
-                RedisObject object = keyspace.database(next.database).find(next.key, hash);
+            while (!candidates.isEmpty()) {
+                Candidate next = candidates.removeLast();
+                RedisObject object = keyspace.database(next.database).find(next.bookmark);
                 if (object != null
                         && (object.hasDeadline() || !policy.needsDeadline())
                         && policy.worth(object, keyspace.usage(), now) <= next.worth) {
-                    engine.expirer().remove(next.database, object, hash, KeyspaceEvents.EVICTED, "evicted");
+                    engine.expirer()
+                            .remove(next.database, object, next.bookmark.hash(), KeyspaceEvents.EVICTED, "evicted");
                     engine.statistics().evictedKeys++;
                     return true;
                 }
@@ -137,7 +136,7 @@ final class Evictor {
             Database database = keyspace.database(number);
             long count = policy.needsDeadline() ? database.keysWithDeadline() : database.size();
             total += count;
-            chosen = count > 0 && engine.random().nextLong(total) < count ? number : chosen;
+            chosen = count > 0 && (count == total || engine.random().nextLong(total) < count) ? number : chosen;
         }
         int number = chosen;
         boolean atRandom = policy == EvictionPolicy.ALLKEYS_RANDOM || policy == EvictionPolicy.VOLATILE_RANDOM;
@@ -154,11 +153,16 @@ final class Evictor {
 
     private void offer(int database, RedisObject object, long now) {
         long worth = policy.worth(object, keyspace.usage(), now);
-        if (candidates.size() < MAX_CANDIDATES || worth < candidates.last().worth) {
-            candidates.add(new Candidate(worth, database, object.key().copy()));
+        if (candidates.size() == MAX_CANDIDATES) {
+            if (worth >= candidates.getFirst().worth) {
+                return;
+            }
+            candidates.removeFirst();
         }
-        if (candidates.size() > MAX_CANDIDATES) {
-            candidates.removeLast();
+        int place = candidates.size();
+        while (place > 0 && candidates.get(place - 1).worth < worth) {
+            place--;
         }
+        candidates.add(place, new Candidate(worth, database, Database.Bookmark.of(object)));
     }
 }

@@ -115,8 +115,10 @@ public final class Transaction {
     }
 
     public void unwatch() {
-        watched.forEach(key -> session.engine().keyChanges().watchers.remove(key, this));
-        watched = Set.of();
+        if (!watched.isEmpty()) {
+            watched.forEach(key -> session.engine().keyChanges().watchers.remove(key, this));
+            watched = Set.of();
+        }
         if (queue == null) {
             session.transactions.remove(this);
         }
@@ -133,13 +135,15 @@ public final class Transaction {
     /** Runs the queue as one unit at one moment, and replies with all its replies. */
     public void execute(EngineCall call) {
         List<Request> requests = requireNonNull(queue);
-        List<Command> commands;
+        Command[] commands = new Command[requests.size()];
         boolean wasInvalidated;
         try {
             if (refused) {
                 throw new CommandException("EXECABORT Transaction discarded because of previous errors.");
             }
-            commands = requests.stream().map(this::admit).toList();
+            for (int i = 0; i < commands.length; i++) {
+                commands[i] = admit(requests.get(i));
+            }
             // A key has changed if that has evicted it, or if its deadline has passed though nobody has looked.
             watched.forEach(key -> call.keys().find(key.database(), key.key(), Database.hash(key.key())));
             wasInvalidated = invalidated;
@@ -152,13 +156,12 @@ public final class Transaction {
             call.reply().nilArray();
             return;
         }
-        call.reply().array(commands.size());
-        call.runAsUnit(inner -> {
-            for (int i = 0; i < commands.size(); i++) {
-                inner.runAlone(commands.get(i), requests.get(i));
-                session.engine().journal().checkNotAbandoned();
-            }
-        });
+        call.reply().array(commands.length);
+        EngineCall inner = call.beginInnerUnit();
+        for (int i = 0; i < commands.length; i++) {
+            inner.runAlone(commands[i], requests.get(i));
+            session.engine().journal().checkNotAbandoned();
+        }
     }
 
     private Command admit(Request request) {

@@ -211,7 +211,10 @@ public final class RespWriter extends ReplyBuffer {
 
     /** A line break in the text would let it pass for further replies. */
     private void line(char type, String text) {
-        byte[] bytes = text.replace('\r', ' ').replace('\n', ' ').getBytes(UTF_8);
+        byte[] bytes = text.getBytes(UTF_8);
+        for (int i = 0; i < bytes.length; i++) {
+            bytes[i] = bytes[i] == '\r' || bytes[i] == '\n' ? (byte) ' ' : bytes[i];
+        }
         line(type, bytes, bytes.length);
     }
 

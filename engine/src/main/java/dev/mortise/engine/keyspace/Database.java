@@ -30,6 +30,9 @@ public final class Database {
     /** Drawing keys until one has a deadline pays while at least one in this many has. */
     private static final int MAX_DRAWS_PER_DEADLINE = 64;
 
+    /** Fewer stay in the processor's cache. */
+    private static final int MIN_PREFETCHED_OBJECTS = 4096;
+
     private final int serialNumber = SERIAL_NUMBERS.incrementAndGet();
     private final HashIndex index = new HashIndex();
     private final BlockArena arena = new BlockArena();
@@ -90,7 +93,18 @@ public final class Database {
      * address. The result means nothing, but must be used, or the compiler drops the loads.
      */
     public long prefetch(int[] hashes, long[] addresses, int count) {
-        return index.findAll(hashes, addresses, count) + arena.touchAll(addresses, count);
+        long sink = index.findAll(hashes, addresses, count) + arena.touchAll(addresses, count);
+        return handles.size() < MIN_PREFETCHED_OBJECTS ? sink : sink + touchObjects(addresses, count);
+    }
+
+    /** The collector has mostly put an object's parts right behind it. */
+    private long touchObjects(long[] addresses, int count) {
+        long sink = 0;
+        for (int i = 0; i < count; i++) {
+            SharedValue shared = addresses[i] == HashIndex.NONE ? null : shared(objectAt(addresses[i]));
+            sink += shared != null && shared.value instanceof Opaque ? 1 : 0;
+        }
+        return sink;
     }
 
     /** As {@link #prefetch}, for keys that are about to be created. */
@@ -214,9 +228,7 @@ public final class Database {
      */
     @SuppressWarnings("unchecked")
     public <T> T value(RedisObject object, DataType<T> type, boolean detached) {
-        return object.isInline()
-                ? TypeTable.unpack(type, object, detached)
-                : (T) handles.get(object.handle()).typed().value();
+        return object.isInline() ? TypeTable.unpack(type, object, detached) : (T) handles.get(object.handle()).value;
     }
 
     /** A value to look at before the next change. */
@@ -243,7 +255,7 @@ public final class Database {
 
     /** Visits records as {@link HashIndex#scan} does. The visitor must not change the database. */
     public long scan(long cursor, int count, Consumer<RedisObject> visitor) {
-        RecordWalk walk = new RecordWalk(arena, visitor);
+        RecordWalk walk = new RecordWalk(arena, 2L * count, visitor);
         long next = index.scan(cursor, count, walk);
         walk.flush();
         return next;
@@ -273,11 +285,32 @@ public final class Database {
             });
             return;
         }
-        for (int left = count; left > 0; ) {
-            RedisObject object = objectAt(index.random(random));
+        int[] left = {count};
+        RecordWalk walk = new RecordWalk(arena, count, object -> {
             if (!withDeadline || object.hasDeadline()) {
                 visitor.accept(object);
-                left--;
+                left[0]--;
+            }
+        });
+        while (left[0] > 0) {
+            index.sample(random, count, walk);
+            walk.flush();
+        }
+    }
+
+    /** Finds a record again without a copy of its key. */
+    public record Bookmark(int hash, long address) {
+        public static Bookmark of(RedisObject object) {
+            return new Bookmark(Database.hash(object.key()), object.address());
+        }
+    }
+
+    /** Returns null if the record has gone or moved. */
+    public @Nullable RedisObject find(Bookmark bookmark) {
+        for (int skip = 0; ; skip++) {
+            long address = index.find(bookmark.hash, skip);
+            if (address == HashIndex.NONE || address == bookmark.address) {
+                return address == HashIndex.NONE ? null : objectAt(address);
             }
         }
     }

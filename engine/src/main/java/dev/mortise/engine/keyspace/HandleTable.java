@@ -21,6 +21,10 @@ final class HandleTable {
         return requireNonNull(values[handle]);
     }
 
+    int size() {
+        return limit - freeCount;
+    }
+
     int add(SharedValue value) {
         if (freeCount == 0 && limit == values.length) {
             int capacity = limit + limit / 2 + 8;

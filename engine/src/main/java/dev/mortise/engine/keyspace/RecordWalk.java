@@ -6,17 +6,18 @@ import java.util.function.LongConsumer;
 
 /** Takes the addresses of records, and visits the records a group at a time, so that their cache misses overlap. */
 final class RecordWalk implements LongConsumer {
-    private static final int GROUP_SIZE = 64;
+    private static final int MAX_GROUP_SIZE = 64;
 
     private final BlockArena arena;
     private final Consumer<RedisObject> visitor;
-    private final long[] addresses = new long[GROUP_SIZE];
+    private final long[] addresses;
     private int count;
 
     /** Takes what was loaded, so that the compiler cannot drop the loads. */
     long sink;
 
-    RecordWalk(BlockArena arena, Consumer<RedisObject> visitor) {
+    RecordWalk(BlockArena arena, long expectedCount, Consumer<RedisObject> visitor) {
+        this.addresses = new long[Math.clamp(expectedCount, 1, MAX_GROUP_SIZE)];
         this.arena = arena;
         this.visitor = visitor;
     }
@@ -24,7 +25,7 @@ final class RecordWalk implements LongConsumer {
     @Override
     public void accept(long address) {
         addresses[count++] = address;
-        if (count == GROUP_SIZE) {
+        if (count == addresses.length) {
             flush();
         }
     }

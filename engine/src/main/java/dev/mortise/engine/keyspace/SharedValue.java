@@ -4,20 +4,25 @@ import dev.mortise.api.spi.TypedValue;
 
 /** A value that is kept as a Java object, with a count of the keys and snapshots that have it. */
 public final class SharedValue {
-    private final TypedValue<?> value;
+    private final TypedValue<?> typed;
+
+    /** That of {@link #typed}, one load nearer. */
+    final Object value;
+
     final int typeTag;
     int references;
     int keyReferences;
     long memory;
     boolean freed;
 
-    SharedValue(TypedValue<?> value, int typeTag) {
+    SharedValue(TypedValue<?> typed, int typeTag) {
         this.typeTag = typeTag;
-        this.value = value;
+        this.typed = typed;
+        this.value = typed.value();
     }
 
     public TypedValue<?> typed() {
-        return value;
+        return typed;
     }
 
     public int references() {
