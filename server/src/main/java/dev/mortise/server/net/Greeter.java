@@ -55,14 +55,16 @@ final class Greeter extends ChannelInitializer<Channel> {
         Traffic traffic = shared.traffic;
         traffic.connected.incrementAndGet();
         channel.closeFuture().addListener(closed -> traffic.connected.decrementAndGet());
-        if (tls != null) {
+        Turn turn = requireNonNull(shared.turns.get(channel.eventLoop()));
+        if (tls == null) {
+            channel.config().setRecvByteBufAllocator(turn.input());
+        } else {
             channel.pipeline().addLast(tls.newHandler(channel.alloc()));
         }
         String refusal = shared.limits.refusal(ChannelLink.isRemote(channel));
         if (refusal == null) {
             traffic.accepted.increment();
-            channel.pipeline()
-                    .addLast(new Connection(channel, shared, requireNonNull(shared.turns.get(channel.eventLoop()))));
+            channel.pipeline().addLast(new Connection(channel, shared, turn));
         } else {
             traffic.rejected.increment();
             channel.writeAndFlush(Unpooled.copiedBuffer("-" + refusal + "\r\n", US_ASCII))

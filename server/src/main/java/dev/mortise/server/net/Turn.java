@@ -19,6 +19,7 @@ final class Turn {
     private final EventLoops.Loop eventLoop;
     private final Engine engine;
     private final Durability durability;
+    private final SharedInput input = new SharedInput();
     private RespWriter scratch = new RespWriter();
     private final ArrayDeque<Connection> prepared = new ArrayDeque<>();
     private boolean finishing;
@@ -31,6 +32,10 @@ final class Turn {
         this.eventLoop = eventLoop;
         this.engine = engine;
         this.durability = durability;
+    }
+
+    SharedInput input() {
+        return input;
     }
 
     Durability durability() {
