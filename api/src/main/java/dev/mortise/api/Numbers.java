@@ -248,6 +248,9 @@ public final class Numbers {
     /** Reads a number as {@link #addDecimals} does, and returns null for an infinity. */
     public static @Nullable BigDecimal parseLongDouble(Bytes bytes) {
         String text = floatText(bytes);
+        if (!Double.isNaN(PlainDecimals.parse(bytes))) {
+            return new BigDecimal(text);
+        }
         if (!DECIMAL.matcher(text).matches()) {
             double value = parseDouble(bytes);
             return Double.isInfinite(value) ? null : new BigDecimal(value);

@@ -118,24 +118,50 @@ final class DequeChunk {
         }
         DequeChunk kept = withRoom(usedBytes() - entryLength(unwanted.length()));
         kept.from = kept.to = start == End.HEAD ? 0 : kept.array.length;
-        long[] left = {limit};
-        forEach(start, 0, count, element -> {
-            if (!element.equals(unwanted) || left[0]-- <= 0) {
-                kept.push(start.opposite(), element);
+        kept.count = count;
+        int copiedUpTo = start == End.HEAD ? from : to;
+        int end = start == End.HEAD ? to : from;
+        for (int at = copiedUpTo; at != end && count - kept.count < limit; ) {
+            int length = lengthAt(at, start);
+            int next = step(at, length, start);
+            if (holds(Math.min(at, next), length, unwanted)) {
+                kept.extend(start.opposite(), array, copiedUpTo, at);
+                kept.count--;
+                copiedUpTo = next;
             }
-        });
+            at = next;
+        }
+        kept.extend(start.opposite(), array, copiedUpTo, end);
         kept.trim();
         return kept;
     }
 
-    void push(End end, Bytes element) {
-        int needed = entryLength(element.length());
+    /** Adds the entries between two offsets, in either order, where there is room. It leaves the count to the caller. */
+    private void extend(End end, byte[] source, int first, int second) {
+        int length = Math.abs(second - first);
+        System.arraycopy(source, Math.min(first, second), array, end == End.HEAD ? from - length : to, length);
+        from -= end == End.HEAD ? length : 0;
+        to += end == End.HEAD ? 0 : length;
+    }
+
+    void pushAll(End end, DequeChunk other) {
+        makeRoom(end, other.usedBytes());
+        extend(end, other.array, other.from, other.to);
+        count += other.count;
+    }
+
+    private void makeRoom(End end, int needed) {
         if (borrowed || needed > (end == End.HEAD ? from : array.length - to)) {
             // A little goes to the other side, or pushes that alternate would each move everything.
             int room = MIN_ROOM + usedBytes() / 2;
             int near = needed + room - room / 4;
             move(end == End.HEAD ? near : room / 4, end == End.HEAD ? room / 4 : near);
         }
+    }
+
+    void push(End end, Bytes element) {
+        int needed = entryLength(element.length());
+        makeRoom(end, needed);
         if (end == End.HEAD) {
             from -= needed;
             write(array, from, element);

@@ -228,7 +228,7 @@ public final class PackedDeque {
         for (int i = lifted.size() - 1; i >= 0; i--) {
             DequeChunk chunk = lifted.get(i);
             if (fitsAt(end, chunk.count(), chunk.usedBytes())) {
-                chunk.forEach(end.opposite(), 0, chunk.count(), element -> push(end, element));
+                ring.edit(ring.numberFrom(end, 0), neighbour -> neighbour.pushAll(end, chunk));
             } else if (chunk.count() > 0) {
                 addChunk(end, chunk);
             }

@@ -61,13 +61,17 @@ final class FieldOptionCommands {
         }
         hash.expect(pairs.size() / 2);
         for (int i = 0; i < pairs.size(); i += 2) {
-            if (!options.hasAlternative) {
+            if (!options.hasAlternative && !options.hasDeadline()) {
                 hash.persist(pairs.get(i));
             }
             hash.putKeepingDeadline(pairs.get(i), pairs.get(i + 1));
         }
         call.event(TYPE, "hset", key);
-        LoggedForms.setKeepingDeadlines(call::logAs, key, pairs, hash);
+        if (options.hasAlternative) {
+            LoggedForms.setKeepingDeadlines(call::logAs, key, pairs, hash);
+        } else {
+            LoggedForms.set(call::logAs, key, pairs);
+        }
         if (options.hasDeadline()) {
             FieldEdit edit = FieldEdit.expiring(call, key, options.deadline);
             for (int i = 0; i < pairs.size(); i += 2) {

@@ -15,7 +15,8 @@ import dev.mortise.types.pop.MultiKeyPops;
 
 /** Taking elements from either end. */
 final class PopCommands {
-    private static final MultiKeyPops<Side> MULTI_KEY = new MultiKeyPops<>(TYPE, Side.class, PopCommands::popMany);
+    private static final MultiKeyPops<ListValue, Side> MULTI_KEY =
+            new MultiKeyPops<>(TYPE, Side.class, PopCommands::popMany);
 
     private PopCommands() {}
 
@@ -47,13 +48,13 @@ final class PopCommands {
                 .syntax("timeout:double")
                 .flags(SHRINKS, BLOCKING)
                 .summary("Pops the first element of the first list that exists, or waits for one.")
-                .run(call -> MULTI_KEY.popOneOrWait(call, key -> popOne(call, key, Side.LEFT)));
+                .run(call -> MULTI_KEY.popOneOrWait(call, (key, list) -> popOne(call, key, Side.LEFT)));
         registry.write("BRPOP")
                 .keys("key")
                 .syntax("timeout:double")
                 .flags(SHRINKS, BLOCKING)
                 .summary("Pops the last element of the first list that exists, or waits for one.")
-                .run(call -> MULTI_KEY.popOneOrWait(call, key -> popOne(call, key, Side.RIGHT)));
+                .run(call -> MULTI_KEY.popOneOrWait(call, (key, list) -> popOne(call, key, Side.RIGHT)));
     }
 
     private static void pop(Call call, End end) {
@@ -95,8 +96,8 @@ final class PopCommands {
         call.logAs(side.pop, key);
     }
 
-    private static void popMany(Call call, Bytes key, Side side, long count) {
-        take(call, key, call.keys().readOrNew(key, TYPE), side.end, count);
+    private static void popMany(Call call, Bytes key, ListValue list, Side side, long count) {
+        take(call, key, list, side.end, count);
         call.event(TYPE, side.pop, key);
         call.logAs(side.pop, key, count);
     }

@@ -6,32 +6,34 @@ import dev.mortise.api.Call;
 import dev.mortise.api.DataType;
 import dev.mortise.api.Wait;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The commands that pop from the first of several keys that exists.
  *
+ * @param <T> the class of the values
  * @param <E> the two ends of a value, named as the commands spell them
  */
-public final class MultiKeyPops<E extends Enum<E>> {
+public final class MultiKeyPops<T, E extends Enum<E>> {
     private static final long NO_WAIT = -1;
 
     /**
      * Pops from a key that exists, replies with an array of what it took, and logs a pop that does not block.
      *
+     * @param <T> the class of the values
      * @param <E> the two ends of a value
      */
     @FunctionalInterface
-    public interface CountedPop<E> {
-        void run(Call call, Bytes key, E end, long count);
+    public interface CountedPop<T, E> {
+        void run(Call call, Bytes key, T value, E end, long count);
     }
 
-    private final DataType<?> type;
+    private final DataType<T> type;
     private final Class<E> ends;
-    private final CountedPop<E> countedPop;
+    private final CountedPop<T, E> countedPop;
 
-    public MultiKeyPops(DataType<?> type, Class<E> ends, CountedPop<E> countedPop) {
+    public MultiKeyPops(DataType<T> type, Class<E> ends, CountedPop<T, E> countedPop) {
         this.type = type;
         this.ends = ends;
         this.countedPop = countedPop;
@@ -54,23 +56,24 @@ public final class MultiKeyPops<E extends Enum<E>> {
         E end = args.nextChoice(ends);
         long count = args.nextIs("COUNT") ? args.nextAtLeast(1, "ERR count should be greater than 0") : 1;
         args.expectEnd();
-        popFirst(call, keys, timeout == null ? NO_WAIT : Wait.parseSeconds(timeout), key -> {
+        popFirst(call, keys, timeout == null ? NO_WAIT : Wait.parseSeconds(timeout), (key, value) -> {
             call.reply().array(2);
             call.reply().bulk(key);
-            countedPop.run(call, key, end, count);
+            countedPop.run(call, key, value, end, count);
         });
     }
 
-    /** {@code key... timeout}. The pop gets a key that exists, and gives the whole reply. */
-    public void popOneOrWait(Call call, Consumer<Bytes> pop) {
+    /** {@code key... timeout}. The pop gets a key and its value for reading, and gives the whole reply. */
+    public void popOneOrWait(Call call, BiConsumer<Bytes, T> pop) {
         List<Bytes> keys = call.args().next(call.args().remaining() - 1L);
         popFirst(call, keys, Wait.parseSeconds(call.args().next()), pop);
     }
 
-    private void popFirst(Call call, List<Bytes> keys, long timeoutMillis, Consumer<Bytes> pop) {
+    private void popFirst(Call call, List<Bytes> keys, long timeoutMillis, BiConsumer<Bytes, T> pop) {
         for (Bytes key : keys) {
-            if (call.keys().read(key, type) != null) {
-                pop.accept(key);
+            T value = call.keys().read(key, type);
+            if (value != null) {
+                pop.accept(key, value);
                 return;
             }
         }

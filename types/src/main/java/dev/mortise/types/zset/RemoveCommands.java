@@ -23,7 +23,7 @@ final class RemoveCommands {
         MAX
     }
 
-    private static final MultiKeyPops<Extreme> MULTI_KEY =
+    private static final MultiKeyPops<ZSet, Extreme> MULTI_KEY =
             new MultiKeyPops<>(TYPE, Extreme.class, RemoveCommands::popMany);
 
     private RemoveCommands() {}
@@ -86,13 +86,13 @@ final class RemoveCommands {
                 .syntax("timeout:double")
                 .flags(FAST, SHRINKS, BLOCKING)
                 .summary("Pops the lowest member of the first set that exists, or waits for one.")
-                .run(call -> MULTI_KEY.popOneOrWait(call, key -> popOne(call, key, false)));
+                .run(call -> MULTI_KEY.popOneOrWait(call, (key, set) -> popOne(call, key, set, false)));
         registry.write("BZPOPMAX")
                 .keys("key")
                 .syntax("timeout:double")
                 .flags(FAST, SHRINKS, BLOCKING)
                 .summary("Pops the highest member of the first set that exists, or waits for one.")
-                .run(call -> MULTI_KEY.popOneOrWait(call, key -> popOne(call, key, true)));
+                .run(call -> MULTI_KEY.popOneOrWait(call, (key, set) -> popOne(call, key, set, true)));
     }
 
     private static void remove(Call call) {
@@ -126,22 +126,21 @@ final class RemoveCommands {
         }
         boolean asPairs = args.hasNext() && call.reply().protocol() == 3;
         long count = args.hasNext() ? args.nextAtLeast(0, "ERR value is out of range, must be positive") : 1;
-        pop(call, key, highest, count, asPairs);
+        pop(call, key, call.keys().readOrNew(key, TYPE), highest, count, asPairs);
     }
 
-    private static void pop(Call call, Bytes key, boolean highest, long wanted, boolean asPairs) {
-        ZSet set = call.keys().readOrNew(key, TYPE);
+    private static void pop(Call call, Bytes key, ZSet set, boolean highest, long wanted, boolean asPairs) {
         int count = (int) Math.min(wanted, set.size());
         take(call, key, set, highest, count, EntryReply.startWithScores(call.reply(), count, asPairs));
     }
 
-    private static void popMany(Call call, Bytes key, Extreme extreme, long count) {
-        pop(call, key, extreme == Extreme.MAX, count, true);
+    private static void popMany(Call call, Bytes key, ZSet set, Extreme extreme, long count) {
+        pop(call, key, set, extreme == Extreme.MAX, count, true);
         call.logAs(extreme == Extreme.MAX ? "ZPOPMAX" : "ZPOPMIN", key, count);
     }
 
-    private static void popOne(Call call, Bytes key, boolean highest) {
-        take(call, key, call.keys().readOrNew(key, TYPE), highest, 1, (member, score) -> {
+    private static void popOne(Call call, Bytes key, ZSet set, boolean highest) {
+        take(call, key, set, highest, 1, (member, score) -> {
             call.reply().array(3);
             call.reply().bulk(key);
             call.reply().bulk(member);
