@@ -123,7 +123,7 @@ class BuiltInContractTest {
         // logged.
         Streams() {
             super(
-                    "XADD K * f W, XADD K MAXLEN 25 * W N, XADD K IDMP T T * f W, XGROUP CREATE K g 0 MKSTREAM, XREADGROUP GROUP g T COUNT 2 STREAMS K >, XAUTOCLAIM K g T 500 0 COUNT 1",
+                    "XADD K * f W, XADD K MAXLEN 25 * W N, XADD K IDMP T T * f W, XGROUP CREATE K g 0 MKSTREAM, XREADGROUP GROUP g T COUNT 2 STREAMS K >, XREADGROUP GROUP g T COUNT 3 CLAIM 0 STREAMS K >, XAUTOCLAIM K g T 500 0 COUNT 1",
                     "XRANGE K - +, XINFO GROUPS K, XPENDING K g - + 1000");
         }
     }

@@ -45,6 +45,10 @@ final class ConsumerGroup {
     private final List<@Nullable GroupConsumer> byNumber = new ArrayList<>();
     private final BitSet usedNumbers = new BitSet();
     private final GroupTotals ofStream;
+
+    /** Only a group that is read with {@code CLAIM} pays for it. It is not saved, and follows from the records. */
+    private @Nullable DeliveryOrder byIdleness;
+
     private long memory;
     private long releasedCount;
     private long lastRelease;
@@ -67,6 +71,10 @@ final class ConsumerGroup {
         copy.lastRelease = lastRelease;
         copy.countReleased(releasedCount);
         consumers().forEach(consumer -> copy.admit(consumer.copy()));
+        if (byIdleness != null) {
+            copy.byIdleness = byIdleness.copy();
+            copy.grow(byIdleness.memory());
+        }
         return copy;
     }
 
@@ -106,6 +114,7 @@ final class ConsumerGroup {
         long before = pending.memory();
         for (RowTree.Row row = consumer.pendingIds.ceiling(0, 0); row != null; row = row.neighbour(1)) {
             pending.remove(row.high(), row.low());
+            dropFromOrder(StreamId.of(row));
         }
         byNumber.set(consumer.number, null);
         usedNumbers.clear(consumer.number);
@@ -143,6 +152,40 @@ final class ConsumerGroup {
         return row == null ? null : record(row);
     }
 
+    /** Starts to keep the records in order of idleness too, and returns whether that is new. */
+    boolean orderByIdleness() {
+        if (byIdleness != null) {
+            return false;
+        }
+        DeliveryOrder order = new DeliveryOrder();
+        released().forEach(order::put);
+        pendingFrom(StreamId.MIN, null).filter(record -> record.owner() != null).forEach(order::put);
+        byIdleness = order;
+        grow(order.memory());
+        return true;
+    }
+
+    /** Needs {@link #orderByIdleness}. The group must not change during the walk. */
+    Stream<Pending> longestIdleFirst() {
+        return requireNonNull(byIdleness).ids().map(id -> requireNonNull(pending(id)));
+    }
+
+    private void putInOrder(Pending record) {
+        if (byIdleness != null) {
+            long before = byIdleness.memory();
+            byIdleness.put(record);
+            grow(byIdleness.memory() - before);
+        }
+    }
+
+    private void dropFromOrder(StreamId id) {
+        if (byIdleness != null) {
+            long before = byIdleness.memory();
+            byIdleness.remove(id);
+            grow(byIdleness.memory() - before);
+        }
+    }
+
     long releasedCount() {
         return releasedCount;
     }
@@ -165,6 +208,7 @@ final class ConsumerGroup {
         row.set(TIME, ++lastRelease);
         row.set(COUNT, deliveryCount);
         countReleased(1);
+        putInOrder(record(row));
         grow(pending.memory() - memoryBefore);
     }
 
@@ -187,6 +231,7 @@ final class ConsumerGroup {
         row.set(TIME, record.deliveryTime());
         row.set(COUNT, record.deliveryCount());
         owner.pendingIds.put(id.millis(), id.sequence());
+        putInOrder(record);
         grow(pending.memory() + owner.memory() - memoryBefore);
     }
 
@@ -196,6 +241,7 @@ final class ConsumerGroup {
         if (row != null) {
             disown(row);
             remove(pending, row);
+            dropFromOrder(id);
         }
         return row != null;
     }

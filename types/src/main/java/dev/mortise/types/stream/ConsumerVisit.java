@@ -4,6 +4,7 @@ import static dev.mortise.types.stream.StreamModule.TYPE;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
+import java.util.stream.Stream;
 
 /** What one command does to a group on behalf of a consumer, whom it creates if need be. It logs what it changes. */
 final class ConsumerVisit {
@@ -56,6 +57,12 @@ final class ConsumerVisit {
             log.acknowledged(id);
             changed = true;
         }
+    }
+
+    /** The first use builds an index. That counts as a change, so that it is kept and its memory is counted. */
+    Stream<Pending> longestIdleFirst() {
+        changed |= group.orderByIdleness();
+        return group.longestIdleFirst();
     }
 
     void groupMoved() {

@@ -11,9 +11,12 @@ import dev.mortise.api.Registry;
 import dev.mortise.api.Reply;
 import dev.mortise.api.Wait;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Following streams, alone or in a group. */
@@ -24,7 +27,18 @@ final class ReadCommands {
     /** What {@code >} stands for. As in Redis, the greatest ID means the same. */
     private static final StreamId UNDELIVERED = StreamId.MAX;
 
-    private record Served(Bytes key, List<StreamEntry> entries) {}
+    private record Served(Bytes key, Consumer<Reply> entries) {
+        static Served plain(Bytes key, List<StreamEntry> entries) {
+            return new Served(key, reply -> StreamEntry.replyAll(reply, entries));
+        }
+
+        static Served withHistory(Bytes key, List<IdleClaim.Delivery> deliveries) {
+            return new Served(key, reply -> {
+                reply.array(deliveries.size());
+                deliveries.forEach(delivery -> delivery.reply(reply));
+            });
+        }
+    }
 
     private ReadCommands() {}
 
@@ -35,7 +49,7 @@ final class ReadCommands {
                 .summary("Returns the entries after an ID in each stream, and may wait for some.")
                 .run(ReadCommands::read);
         registry.write("XREADGROUP")
-                .syntax("GROUP <group consumer> " + OPTIONS + " [NOACK] " + STREAMS)
+                .syntax("GROUP <group consumer> " + OPTIONS + " [CLAIM min-idle-time:integer] [NOACK] " + STREAMS)
                 .flags(BLOCKING, SHRINKS)
                 .event("")
                 .summary("Gives a consumer its group's next entries, or its own pending ones, and may wait for some.")
@@ -51,7 +65,7 @@ final class ReadCommands {
             StreamId after = position(query.positions.get(i), stream);
             List<StreamEntry> entries = stream == null ? List.of() : stream.entries.following(after, query.count);
             if (!entries.isEmpty()) {
-                served.add(new Served(key, entries));
+                served.add(Served.plain(key, entries));
             } else if (query.positions.get(i).is("$")) {
                 query.positions.set(i, after.text());
             }
@@ -98,16 +112,35 @@ final class ReadCommands {
             ConsumerVisit visit =
                     visits.computeIfAbsent(key, absent -> new ConsumerVisit(call, key, query.group, query.consumer));
             boolean wantsNew = positions[i].equals(UNDELIVERED);
-            List<StreamEntry> entries =
-                    wantsNew ? deliver(visit, query) : deliverAgain(visit, positions[i], query.count);
-            if (!wantsNew || !entries.isEmpty()) {
-                served.add(new Served(key, entries));
+            if (wantsNew && query.claims()) {
+                List<IdleClaim.Delivery> deliveries = claimAndDeliver(visit, query);
+                if (!deliveries.isEmpty()) {
+                    served.add(Served.withHistory(key, deliveries));
+                }
+            } else {
+                List<StreamEntry> entries =
+                        wantsNew ? deliver(visit, query, query.count) : deliverAgain(visit, positions[i], query.count);
+                if (!wantsNew || !entries.isEmpty()) {
+                    served.add(Served.plain(key, entries));
+                }
             }
         }
+        Wait wait = mustWait(query, served) ? waitInGroup(query, visits.values()) : null;
         visits.values().forEach(ConsumerVisit::finish);
-        if (!mustWait(query, served) || !call.block(waitFor(query).orUntilGone())) {
+        if (wait == null || !call.block(wait)) {
             reply(call.reply(), served);
         }
+    }
+
+    private static Wait waitInGroup(ReadQuery query, Collection<ConsumerVisit> visits) {
+        Wait wait = waitFor(query).orUntilGone();
+        if (!query.claims()) {
+            return wait;
+        }
+        OptionalLong due = visits.stream()
+                .flatMapToLong(visit -> IdleClaim.nextDue(visit, query.minIdleMillis).stream())
+                .min();
+        return due.isPresent() ? wait.orUntil(due.getAsLong()) : wait;
     }
 
     private static StreamId positionInGroup(Bytes word) {
@@ -120,8 +153,17 @@ final class ReadCommands {
         return word.is(">") ? UNDELIVERED : Ids.exact(word);
     }
 
-    private static List<StreamEntry> deliver(ConsumerVisit visit, ReadQuery query) {
-        List<StreamEntry> entries = visit.stream.entries.following(visit.group.lastDeliveredId, query.count);
+    private static List<IdleClaim.Delivery> claimAndDeliver(ConsumerVisit visit, ReadQuery query) {
+        List<IdleClaim.Delivery> deliveries = new ArrayList<>(IdleClaim.take(visit, query.minIdleMillis, query.count));
+        long room = query.count - deliveries.size();
+        if (room > 0) {
+            deliver(visit, query, room).forEach(entry -> deliveries.add(IdleClaim.Delivery.first(entry)));
+        }
+        return deliveries;
+    }
+
+    private static List<StreamEntry> deliver(ConsumerVisit visit, ReadQuery query, long count) {
+        List<StreamEntry> entries = visit.stream.entries.following(visit.group.lastDeliveredId, count);
         if (entries.isEmpty()) {
             return entries;
         }
@@ -173,7 +215,7 @@ final class ReadCommands {
                 reply.array(2);
             }
             reply.bulk(stream.key());
-            StreamEntry.replyAll(reply, stream.entries());
+            stream.entries().accept(reply);
         }
     }
 }

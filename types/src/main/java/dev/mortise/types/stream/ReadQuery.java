@@ -10,9 +10,11 @@ import java.util.List;
 /** The arguments of {@code XREAD} and {@code XREADGROUP}. */
 final class ReadQuery {
     static final long NO_WAIT = -1;
+    private static final long NO_CLAIM = -1;
 
     long count = Long.MAX_VALUE;
     long timeoutMillis = NO_WAIT;
+    long minIdleMillis = NO_CLAIM;
     Bytes group = Bytes.EMPTY;
     Bytes consumer = Bytes.EMPTY;
     boolean needsAcknowledgement = true;
@@ -42,6 +44,10 @@ final class ReadQuery {
         }
     }
 
+    boolean claims() {
+        return minIdleMillis != NO_CLAIM;
+    }
+
     private void readOption(Arguments args) {
         if (args.nextIs("COUNT")) {
             long given = args.nextLong();
@@ -53,6 +59,12 @@ final class ReadQuery {
             hasGroup = true;
             group = args.next();
             consumer = args.next();
+        } else if (args.remaining() > 1 && args.nextIs("CLAIM")) {
+            checkForGroup("CLAIM");
+            minIdleMillis = args.nextLong("ERR min-idle-time is not an integer or out of range");
+            if (minIdleMillis < 0) {
+                throw new CommandException("ERR min-idle-time must be a positive integer");
+            }
         } else if (args.nextIs("NOACK")) {
             checkForGroup("NOACK");
             needsAcknowledgement = false;

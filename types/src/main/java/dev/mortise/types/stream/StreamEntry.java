@@ -23,6 +23,11 @@ record StreamEntry(StreamId id, @Nullable StreamNode node, int index) {
 
     void reply(Reply reply) {
         reply.array(2);
+        replyParts(reply);
+    }
+
+    /** The ID and the fields, as two elements of an array that the caller has begun. */
+    void replyParts(Reply reply) {
         reply.bulk(id.text());
         if (node == null) {
             reply.nilArray();
