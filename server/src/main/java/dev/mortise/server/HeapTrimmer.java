@@ -71,6 +71,15 @@ final class HeapTrimmer {
                 && vm().getVMOption("ExplicitGCInvokesConcurrent").getValue().equals("true");
     }
 
+    /** For an operator who has asked, and so accepts a pause if the collector needs one. */
+    static void trimAtAnyCost() {
+        if (collectsConcurrently()) {
+            trim();
+        } else {
+            System.gc();
+        }
+    }
+
     private static void trim() {
         if (!collectsConcurrently()) {
             return;

@@ -98,6 +98,11 @@ final class ProcessServices implements Server.Extension {
     }
 
     @Override
+    public void shrinkHeap() {
+        HeapTrimmer.trimAtAnyCost();
+    }
+
+    @Override
     public void close() throws IOException {
         if (metrics != null) {
             metrics.close();

@@ -58,6 +58,11 @@ public final class Server {
 
         /** Runs about ten times a second, and may take long. */
         default void tick() {}
+
+        /** Runs on request, and never during {@link #tick}. The options of a host's JVM are not ours to change. */
+        default void shrinkHeap() {
+            System.gc();
+        }
     }
 
     private final Configuration configuration;
@@ -70,6 +75,7 @@ public final class Server {
     private final Listener listener;
     private final Replication replication;
     private final Modules modules;
+    private final MemoryPurge purge;
     /** Each chore may wait for the engine's lock, or take long, and must not hold the watchdog up. */
     private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(4, Threads.named("chores"));
 
@@ -118,9 +124,12 @@ public final class Server {
         scripting = new Scripting(registry);
         engine.statistics().onReset(scripting::resetStatistics);
         ServerInfo.register(registry, configuration.file());
+        VersionCommand.register(registry);
+        MemoryReports.register(registry, engine);
         users = new UserFiles(engine.acl(), registry);
         ConfigRewrite.register(catalog, configuration.file(), users);
         this.extension = extension.apply(engine);
+        purge = new MemoryPurge(engine, this.extension::shrinkHeap);
         ShutdownCommand.register(registry, this);
         persistence = new Persistence(engine, Disk.system(), standalone || configuration.has("dir"));
         listener = new Listener(engine, persistence);
@@ -160,7 +169,10 @@ public final class Server {
         replication.start();
         repeat(1000, replication::supervise);
         repeat(EXPIRY_PERIOD_MILLIS, this::tidy);
-        repeat(EXPIRY_PERIOD_MILLIS, extension::tick);
+        repeat(EXPIRY_PERIOD_MILLIS, () -> {
+            extension.tick();
+            purge.tick();
+        });
         repeat(SUPERVISION_PERIOD_MILLIS, listener::superviseClients);
         repeat(SUPERVISION_PERIOD_MILLIS, engine::watch);
         extension.serve();

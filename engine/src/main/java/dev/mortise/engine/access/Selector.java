@@ -22,8 +22,8 @@ public final class Selector {
     private static final Pattern KEY_RULE = Pattern.compile("(?s)(?:%([RrWw]+))?~(.*)");
 
     /** Rules that were written for Redis may name these. */
-    private static final Pattern ABSENT_COMMANDS = Pattern.compile(
-            "(debug|migrate|failover|lolwut|pfselftest|asking|readonly|readwrite|hotkeys)(\\|\\w+)?|cluster\\|[\\w-]+");
+    private static final Pattern ABSENT_COMMANDS =
+            Pattern.compile("(debug|migrate|failover|pfselftest|asking|hotkeys)(\\|\\w+)?|cluster\\|[\\w-]+");
 
     private record KeyPattern(Bytes glob, boolean read, boolean write) {
         @Override

@@ -22,7 +22,7 @@ public final class EngineCommands {
         CommandCommands.register(server);
         ConfigCommands.register(server);
         ModuleCommands.register(server);
-        SlotCommand.register(server);
+        ClusterCommands.register(server);
         InfoCommands.register(server, engine);
         MemoryCommands.register(server, engine.keyspace());
         AclCommands.register(server, engine.acl());

@@ -4,6 +4,7 @@ import static dev.mortise.api.CommandFlag.ADMIN;
 import static dev.mortise.api.CommandFlag.LOADING;
 
 import dev.mortise.api.Call;
+import dev.mortise.api.CommandException;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Reply;
 import dev.mortise.api.Setting;
@@ -11,6 +12,8 @@ import dev.mortise.engine.catalog.Settings;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
@@ -18,6 +21,7 @@ import java.util.stream.LongStream;
 /** {@code LATENCY}: for each kind of event, the seconds in which one took longer than a threshold. */
 public final class LatencyMonitor {
     private static final int MAX_SAMPLES = 160;
+    private static final int BAR_WIDTH = 50;
 
     private record Sample(long time, long millis) {}
 
@@ -45,6 +49,11 @@ public final class LatencyMonitor {
                 .flags(ADMIN, LOADING)
                 .summary("Returns an event's samples.")
                 .run(this::history);
+        registry.command("LATENCY GRAPH")
+                .string("event")
+                .flags(ADMIN, LOADING)
+                .summary("Draws an event's samples as bars.")
+                .run(this::graph);
         registry.command("LATENCY RESET")
                 .syntax("[event...]")
                 .flags(ADMIN, LOADING)
@@ -90,6 +99,25 @@ public final class LatencyMonitor {
             call.reply().array(2);
             LongStream.of(sample.time, sample.millis).forEach(call.reply()::integer);
         }
+    }
+
+    /** One line for each sample, oldest first. */
+    private void graph(Call call) {
+        String event = call.args().nextString();
+        History history = events.get(event);
+        if (history == null) {
+            throw new CommandException("ERR No samples available for event '" + event + "'");
+        }
+        LongSummaryStatistics range =
+                history.samples.stream().mapToLong(Sample::millis).summaryStatistics();
+        StringBuilder text = new StringBuilder(event + ": from " + range.getMin() + " to " + range.getMax()
+                + " ms, and the worst ever of " + history.worstMillis + " ms\n");
+        long now = clock.millis() / 1000;
+        for (Sample sample : history.samples) {
+            String bar = "#".repeat((int) Math.ceilDiv(BAR_WIDTH * sample.millis, range.getMax()));
+            text.append(String.format(Locale.ROOT, "%7d s ago %6d ms %s\n", now - sample.time, sample.millis, bar));
+        }
+        call.reply().verbatim(text.toString());
     }
 
     private void reset(Call call) {

@@ -1,16 +1,18 @@
 package dev.mortise.engine.commands;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Registry;
+import java.util.List;
 import java.util.stream.IntStream;
 
-/** {@code CLUSTER KEYSLOT}, by which a proxy can spread keys over servers. There is no cluster mode. */
-final class SlotCommand {
+/** What is left of cluster mode in a server without one. A proxy can spread keys by {@code CLUSTER KEYSLOT}. */
+final class ClusterCommands {
     private static final int SLOTS = 16_384;
     private static final int CRC16_XMODEM_POLYNOMIAL = 0x1021;
 
-    private SlotCommand() {}
+    private ClusterCommands() {}
 
     static void register(Registry registry) {
         registry.command("CLUSTER KEYSLOT")
@@ -18,6 +20,15 @@ final class SlotCommand {
                 .flags(CommandFlag.LOADING)
                 .summary("Returns the hash slot that a key has in a Redis cluster.")
                 .run(call -> call.reply().integer(crc16(hashedPart(call.args().next())) % SLOTS));
+        for (String name : List.of("READONLY", "READWRITE")) {
+            registry.group("connection")
+                    .command(name)
+                    .flags(CommandFlag.LOADING, CommandFlag.FAST)
+                    .summary("Fails, as it does in any server outside a cluster.")
+                    .run(call -> {
+                        throw new CommandException("ERR This instance has cluster support disabled");
+                    });
+        }
     }
 
     /** What is between the first pair of braces, unless that is nothing. */
