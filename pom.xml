@@ -145,7 +145,7 @@
       <!-- So that an author's IDE shows the API's comments. -->
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
-        <version>3.4.0</version>
+        <version>3.5.0</version>
         <executions>
           <execution>
             <phase>verify</phase>

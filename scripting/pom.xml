@@ -38,7 +38,7 @@
     <dependency>
       <groupId>org.msgpack</groupId>
       <artifactId>msgpack-core</artifactId>
-      <version>0.9.12</version>
+      <version>0.9.15</version>
     </dependency>
   </dependencies>
 
