@@ -1,18 +1,20 @@
 package dev.mortise.tests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mortise.tests.support.ChildProcess;
+import dev.mortise.tests.support.FromManual;
+import dev.mortise.tests.support.Manual.Block;
 import dev.mortise.tests.support.Repository;
 import dev.mortise.tests.support.Sandbox;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.mortise.tests.support.Terminal;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.TestFactory;
 
 class ExampleProgramsTest {
     private static final Path LAUNCHER = Repository.ROOT.resolve("bin/example");
@@ -20,14 +22,9 @@ class ExampleProgramsTest {
     @AutoClose
     final Sandbox sandbox = new Sandbox();
 
-    @ParameterizedTest
-    @ValueSource(strings = {"order-queue", "nearby-cars", "nearby-shops"})
-    void printsWhatTheManualShows(String name) throws IOException {
-        ChildProcess example = sandbox.run(LAUNCHER, name);
-        assertEquals(0, example.awaitExit(), example::output);
-
-        String transcript = ("$ bin/example " + name + "\n" + example.output()).indent(4) + "\n";
-        assertTrue(Files.readString(Repository.ROOT.resolve("docs/examples.md")).contains(transcript), transcript);
+    @TestFactory
+    Stream<DynamicTest> printsWhatTheManualShows(@FromManual("examples.md: $ bin/example") List<Block> sessions) {
+        return DynamicTest.stream(sessions.stream(), Block::heading, new Terminal(sandbox)::follow);
     }
 
     @Test

@@ -5,19 +5,19 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.mortise.Mortise;
-import dev.mortise.tests.support.Repository;
+import dev.mortise.tests.support.FromManual;
+import dev.mortise.tests.support.Manual.Block;
 import dev.mortise.tests.support.Sandbox;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Named;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.util.SafeEncoder;
 
@@ -28,16 +28,14 @@ class RecipesTest {
     @AutoClose
     final Sandbox sandbox = new Sandbox();
 
-    static Stream<Named<String>> recipes() throws IOException {
-        return Stream.of(Files.readString(Repository.ROOT.resolve("docs/recipes.md"))
-                        .split("(?m)^## ", -1))
-                .skip(1)
-                .map(section -> Named.of(section.lines().findFirst().orElseThrow(), section));
+    @TestFactory
+    Stream<DynamicTest> givesTheRepliesShown(@FromManual("recipes.md: > ") List<Block> blocks) {
+        Map<String, String> recipes =
+                blocks.stream().collect(Collectors.toMap(Block::heading, Block::text, String::concat));
+        return DynamicTest.stream(recipes.keySet().stream(), name -> name, name -> follow(recipes.get(name)));
     }
 
-    @ParameterizedTest
-    @MethodSource("recipes")
-    void givesTheRepliesShown(String recipe) {
+    private void follow(String recipe) {
         List<MatchResult> exchanges = EXCHANGE.matcher(recipe).results().toList();
         assertFalse(exchanges.isEmpty());
         try (Jedis jedis =

@@ -11,11 +11,11 @@ import org.junit.platform.testkit.engine.EngineTestKit;
 import org.junit.platform.testkit.engine.Events;
 
 /** Runs a contract inside a test. */
-final class Contracts {
+public final class Contracts {
     private Contracts() {}
 
     /** Returns the message of each test that failed, by its method's name. */
-    static Map<String, String> failures(DiscoverySelector tests, Path samples) {
+    public static Map<String, String> failures(DiscoverySelector tests, Path samples) {
         System.setProperty("mortise.samples", samples.toString());
         try {
             Events events = EngineTestKit.engine("junit-jupiter")

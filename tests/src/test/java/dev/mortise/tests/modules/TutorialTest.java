@@ -7,25 +7,32 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mortise.tests.support.ChildProcess;
 import dev.mortise.tests.support.Directories;
+import dev.mortise.tests.support.FromManual;
+import dev.mortise.tests.support.Javac;
+import dev.mortise.tests.support.Manual.Block;
 import dev.mortise.tests.support.Repository;
 import dev.mortise.tests.support.Sandbox;
-import java.net.URL;
-import java.net.URLClassLoader;
+import dev.mortise.tests.support.Terminal;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.tools.ToolProvider;
+import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 
 /** Follows the tutorial: the project that {@code mortise new} writes, and then each version of its files. */
 class TutorialTest {
-    private static final Pattern STEP = Pattern.compile(
-            "(?s)```java\\n(package com.example;.*?\\n(?:public )?class (\\w+).*?)```|(?m:^    mvn package)");
+    private static final Pattern SOURCE = Pattern.compile("(?s)package com.example;.*?\\n(?:public )?class (\\w+)");
+    private static final String BUILD = "mvn package";
 
     @AutoClose
     final Sandbox sandbox = new Sandbox();
@@ -35,40 +42,57 @@ class TutorialTest {
     private final Path test = project.resolve("src/test/java/com/example/TallyTest.java");
 
     @Test
-    void everyStepCompilesAndPassesItsContract() throws Exception {
+    void everyStepPassesItsContractAndRuns(@FromManual("tutorial.md: ") List<Block> blocks) throws Exception {
         assertEquals(0, sandbox.run(Repository.LAUNCHER, "new", project).awaitExit());
         assertTrue(Files.readAllLines(module).size() <= 25);
         assertFalse(Files.readString(project.resolve("pom.xml")).contains("${"));
-        String tutorial = Files.readString(Repository.ROOT.resolve("docs/tutorial.md"));
-        assertTrue(tutorial.contains(Files.readString(module)));
+        assertTrue(blocks.stream().map(Block::text).toList().contains(Files.readString(module)));
 
-        int builds = 0;
-        for (Matcher step = STEP.matcher(tutorial); step.find(); ) {
-            if (step.group(1) != null) {
-                Files.writeString(step.group(2).endsWith("Test") ? test : module, step.group(1));
-            } else {
-                build();
-                builds++;
+        Queue<Path> jars = new ArrayDeque<>();
+        List<Terminal.Command> commands = new ArrayList<>();
+        for (Block block : blocks) {
+            Matcher source = SOURCE.matcher(block.text());
+            if (source.lookingAt()) {
+                Files.writeString(source.group(1).endsWith("Test") ? test : module, block.text());
+            } else if (!block.text().startsWith("mvn install")) {
+                commands.addAll(Terminal.commands(block));
+                if (block.text().startsWith(BUILD)) {
+                    jars.add(build());
+                }
             }
         }
-        assertEquals(3, builds);
+        assertEquals(3, jars.size());
         assertEquals(
                 2, Directories.contents(project.resolve("src/test/samples")).size());
+        type(commands, jars); // Last, since without redis-cli it skips.
     }
 
-    private void build() throws Exception {
-        Path classes = sandbox.directory();
+    /** Does what Maven would, but needs no installed artifacts. Returns the jar. */
+    private Path build() throws ClassNotFoundException {
+        Path classes = Javac.compile(sandbox, module, test);
         assertEquals(
-                0,
-                ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-d", classes.toString(), module.toString(), test.toString()));
-        try (URLClassLoader loader =
-                new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
-            assertEquals(
-                    Map.of(),
-                    Contracts.failures(
-                            DiscoverySelectors.selectClass(loader.loadClass("com.example.TallyTest")),
-                            project.resolve("src/test/samples")));
+                Map.of(),
+                Contracts.failures(
+                        DiscoverySelectors.selectClass(Javac.load(sandbox, classes, "com.example.TallyTest")),
+                        project.resolve("src/test/samples")));
+        Path jar = sandbox.directory().resolve("tally.jar");
+        String resources = project.resolve("src/main/resources").toString();
+        String[] arguments = {"cf", jar.toString(), "-C", classes.toString(), ".", "-C", resources, "."};
+        assertEquals(0, ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, arguments));
+        return jar;
+    }
+
+    private void type(List<Terminal.Command> commands, Queue<Path> jars) throws IOException {
+        Terminal terminal = new Terminal(sandbox);
+        for (Terminal.Command command : commands) {
+            if (command.line().equals(BUILD)) {
+                Path target = Files.createDirectories(terminal.directory().resolve("target"));
+                Files.move(jars.remove(), target.resolve("tally.jar"), StandardCopyOption.REPLACE_EXISTING);
+            } else if (command.line().startsWith("mortise --")) {
+                terminal.serve(command.line());
+            } else {
+                terminal.follow(command);
+            }
         }
     }
 

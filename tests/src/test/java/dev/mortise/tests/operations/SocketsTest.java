@@ -10,6 +10,10 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import dev.mortise.Mortise;
 import dev.mortise.StartupException;
 import dev.mortise.tests.support.Await;
+import dev.mortise.tests.support.ChildProcess;
+import dev.mortise.tests.support.FromManual;
+import dev.mortise.tests.support.Manual.Block;
+import dev.mortise.tests.support.Repository;
 import dev.mortise.tests.support.RespClient;
 import dev.mortise.tests.support.Sandbox;
 import java.io.IOException;
@@ -109,6 +113,23 @@ class SocketsTest extends Served {
                                         .set("tls-key-file", key)))
                         .getMessage(),
                 "'tls-ca-cert-file'");
+    }
+
+    @Test
+    void theManualsConfigServesTls(@FromManual("security.md: port 0") Block config) throws Exception {
+        KeyStore known = newIdentity();
+        String certificate = pem("CERTIFICATE", known.getCertificate("own").getEncoded());
+        int port = Sandbox.freePort();
+        Block local = config.with("6379", port)
+                .with("server.crt", certificate)
+                .with(
+                        "server.key",
+                        pem("PRIVATE KEY", known.getKey("own", PASSWORD).getEncoded()))
+                .with("ca.crt", certificate);
+
+        ChildProcess server = sandbox.run(Repository.LAUNCHER, sandbox.file("tls.conf", local.text()));
+        assertTrue(server.becomesReady(), server::output);
+        assertHas(pingOverTls(port, known, known), "+PONG");
     }
 
     @Test
