@@ -9,6 +9,13 @@ public interface ScoredElements extends Elements {
     /** Returns NaN for an absent element. */
     double score(Bytes element);
 
+    /** As {@link #score}, for the first {@code count} elements of an array. A large value may overlap their cache misses. */
+    default void scores(Bytes[] elements, int count, double[] scores) {
+        for (int i = 0; i < count; i++) {
+            scores[i] = score(elements[i]);
+        }
+    }
+
     /** Visits views that are valid until the value changes. */
     void forEach(ObjDoubleConsumer<Bytes> visitor);
 

@@ -1,23 +1,29 @@
 package dev.mortise.engine;
 
+import java.util.stream.Stream;
+
 import dev.mortise.api.Bytes;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The open values of the running command, by key. Nearly every command has at most one. */
+/** The open values of the running command, by key. Nearly every command has at most two. */
 final class OpenValues {
     private @Nullable OpenValue<?> first;
+    private @Nullable OpenValue<?> second;
     private @Nullable Map<Bytes, OpenValue<?>> others;
 
     boolean isEmpty() {
-        return first == null && others == null;
+        return first == null && second == null && others == null;
     }
 
     @Nullable
     OpenValue<?> get(Bytes key) {
         if (first != null && first.key.equals(key)) {
             return first;
+        }
+        if (second != null && second.key.equals(key)) {
+            return second;
         }
         return others == null ? null : others.get(key);
     }
@@ -27,19 +33,24 @@ final class OpenValues {
             first = value;
             return;
         }
+        if (second == null) {
+            second = value;
+            return;
+        }
         if (others == null) {
             others = new LinkedHashMap<>();
         }
         others.put(value.key, value);
     }
 
-    /** Returns whether the key was open. */
-    boolean remove(Bytes key) {
+    void remove(Bytes key) {
         if (first != null && first.key.equals(key)) {
             first = null;
-            return true;
+        } else if (second != null && second.key.equals(key)) {
+            second = null;
+        } else if (others != null) {
+            others.remove(key);
         }
-        return others != null && others.remove(key) != null;
     }
 
     /** Removes and returns some value. */
@@ -48,6 +59,9 @@ final class OpenValues {
         OpenValue<?> value = first;
         if (value != null) {
             first = null;
+        } else if (second != null) {
+            value = second;
+            second = null;
         } else if (others != null && !others.isEmpty()) {
             value = others.remove(others.keySet().iterator().next());
         } else {
@@ -58,7 +72,7 @@ final class OpenValues {
 
     /** Whether any is an object that its key holds already, so that changes to it cannot be taken back. */
     boolean anyChangedInPlace() {
-        return (first != null && first.shared != null)
-                || (others != null && others.values().stream().anyMatch(value -> value.shared != null));
+        return Stream.concat(Stream.of(first, second), others == null ? Stream.empty() : others.values().stream())
+                .anyMatch(value -> value != null && value.shared != null);
     }
 }

@@ -121,6 +121,18 @@ public final class PackedScores implements ScoredMembers {
         return ABSENT;
     }
 
+    /** The first entry from an index on whose member has a hash, as far as a {@link HashIndex} keeps it. */
+    int nextWithHash(int from, int hash) {
+        for (int index = from, before = lengthBefore(from), count = size(); index < count; index++) {
+            int upTo = lengthBefore(index + 1);
+            if (HashIndex.cannotTellApart(hash, SeededHash.of(array, end - upTo, upTo - before))) {
+                return index;
+            }
+            before = upTo;
+        }
+        return ABSENT;
+    }
+
     @Override
     public int countBefore(double score, Bytes member) {
         int count = size();

@@ -60,6 +60,30 @@ final class ScoreLeaves {
         }
     }
 
+    void scores(Bytes[] members, int count, double[] scores) {
+        int[] hashes = new int[count];
+        for (int i = 0; i < count; i++) {
+            hashes[i] = SeededHash.of(members[i]);
+        }
+        long[] likelyLeaves = new long[count];
+        scores[0] = (double) index.findAll(hashes, likelyLeaves, count); // Or the compiler would drop its loads.
+        for (int i = 0, at = 0; i < count; i++) {
+            scores[i] = Double.NaN;
+            if (likelyLeaves[i] != NONE) {
+                PackedScores entries = get((int) likelyLeaves[i]);
+                // Sets of the same things often have them in the same order.
+                at = at + 1 < entries.size() && entries.memberAt(at + 1).equals(members[i]) ? at + 1 : entries.rank(members[i]);
+                scores[i] = at == ScoredMembers.ABSENT ? score(members[i], hashes[i]) : entries.scoreAt(at);
+            }
+        }
+    }
+
+    /** Returns NaN for an absent member. */
+    double score(Bytes member, int hash) {
+        Place place = find(member, hash);
+        return place == null ? Double.NaN : place.score();
+    }
+
     /** Adds an entry, and leaves the index to the caller. */
     @SuppressWarnings("ReferenceEquality")
     void insert(int leaf, int at, double score, Bytes member) {
@@ -135,14 +159,16 @@ final class ScoreLeaves {
     }
 
     long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) {
-        return index.scanEntries(
-                cursor,
-                count,
-                (hash, leaf) -> get((int) leaf).scan(0, 0, (member, score) -> {
-                    if (HashIndex.cannotTellApart(hash, SeededHash.of(member))) {
-                        visitor.accept(member, score);
-                    }
-                }));
+        return index.scanEntries(cursor, count, (hash, leaf) -> visit(get((int) leaf), hash, visitor));
+    }
+
+    /** The index has no more of a member than its hash and its leaf. */
+    private void visit(PackedScores entries, int hash, ObjDoubleConsumer<Bytes> visitor) {
+        boolean isOnlyOne = index.find(hash, 1) == NONE;
+        for (int at = entries.nextWithHash(0, hash); at != ScoredMembers.ABSENT; ) {
+            visitor.accept(entries.memberAt(at), entries.scoreAt(at));
+            at = isOnlyOne ? ScoredMembers.ABSENT : entries.nextWithHash(at + 1, hash);
+        }
     }
 
     /** Stores the leaves that members with these hashes are probably in. The result is as that of {@link HashIndex#findAll}. */

@@ -73,8 +73,12 @@ public final class ScoreTree implements ScoredMembers {
 
     @Override
     public double score(Bytes member) {
-        ScoreLeaves.Place place = leaves.find(member, SeededHash.of(member));
-        return place == null ? Double.NaN : place.score();
+        return leaves.score(member, SeededHash.of(member));
+    }
+
+    /** Gives each member's score, or NaN. The cache misses overlap, so it is faster than one by one. */
+    public void scores(Bytes[] members, int count, double[] scores) {
+        leaves.scores(members, count, scores);
     }
 
     @Override
@@ -111,11 +115,19 @@ public final class ScoreTree implements ScoredMembers {
     @Override
     public ScoreCursor at(int rank, int distance) {
         int left = Objects.checkIndex(rank, size);
+        int total = size;
         for (ScoreBranch branch = root; ; ) {
             int child = 0;
-            while (left >= branch.counts[child]) {
-                left -= branch.counts[child++];
+            if (left <= total / 2) {
+                while (left >= branch.counts[child]) {
+                    left -= branch.counts[child++];
+                }
+            } else {
+                for (child = branch.size, left -= total; left < 0; ) {
+                    left += branch.counts[--child];
+                }
             }
+            total = branch.counts[child];
             if (branch.height == 1) {
                 long loaded =
                         distance == 0 || size < MIN_PREFETCHED_SIZE ? 0 : touchLeaves(branch, child, left, distance);

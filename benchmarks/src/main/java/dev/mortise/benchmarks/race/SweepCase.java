@@ -20,9 +20,9 @@ record SweepCase(String name, String family, List<String> commands, SweepData da
     private static final Pattern VALUE_SIZE = Pattern.compile("%(\\d+)");
     private static final int MAX_OWN_BYTES = 100_000_000;
 
-    /** They act on everything, set up what others use, or are for a log. */
+    /** They act on everything or nothing, set up what others use, or are for a log. */
     private static final Pattern NOT_TIMED = Pattern.compile(
-            "flush.*|swapdb|keys|restore.*|pfdebug|xsetid|xcfgset|xidmprecord|object\\|freq|(function|module)\\|.*|(eval|fcall).*");
+            "lolwut|flush.*|swapdb|keys|restore.*|pfdebug|xsetid|xcfgset|xidmprecord|object\\|freq|(function|module)\\|.*|(eval|fcall).*");
 
     static List<SweepCase> all(List<SweepData> sizes) throws IOException {
         List<SweepCase> cases = new ArrayList<>();

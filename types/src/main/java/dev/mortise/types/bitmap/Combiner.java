@@ -11,6 +11,9 @@ import java.util.Arrays;
  * of every source has been read, the result may overwrite a source.
  */
 final class Combiner {
+    /** Loops that the compiler has seen to be short get no vector instructions. */
+    private static final int MIN_BLOCK = 256;
+
     private static final int MAX_BLOCK = 2048;
 
     private final Operator operator;
@@ -27,7 +30,7 @@ final class Combiner {
         this.operator = operator;
         this.sources = sources;
         this.length = length;
-        this.result = new byte[Math.min(length, MAX_BLOCK)];
+        this.result = new byte[Math.clamp(length / 4, MIN_BLOCK, MAX_BLOCK)];
         this.operand = new byte[result.length];
         this.repeated = new byte[operator == Operator.ONE ? result.length : 0];
     }

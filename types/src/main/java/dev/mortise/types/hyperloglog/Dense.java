@@ -39,6 +39,14 @@ final class Dense {
         LittleEndian.putInt(value, at + SLACK_BYTES, (int) (group >>> SLACK_BITS));
     }
 
+    static void setGroups(byte[] value, long[] groups) {
+        // Each store runs into the next group, which the next one mends.
+        for (int index = 0; index < GROUPS - 1; index++) {
+            LittleEndian.putLong(value, position(index) + SLACK_BYTES, groups[index]);
+        }
+        setGroup(value, GROUPS - 1, groups[GROUPS - 1]);
+    }
+
     /** The rank of a register, from the group that has it. */
     static int rankIn(long group, int register) {
         return (int) (group >>> shift(register)) & MAX_RANK;

@@ -30,7 +30,6 @@ final class Registers {
 
     /** Starts another union. Allocating the arrays again would take about as long as the union does. */
     Registers clear() {
-        Arrays.fill(groups, 0);
         empty = true;
         hasDenseSource = false;
         return this;
@@ -41,10 +40,19 @@ final class Registers {
         if (Header.isDense(value)) {
             mergeDense(value);
         } else {
+            zeroIfEmpty();
             mergeSparse(value);
         }
         empty = false;
         return this;
+    }
+
+    /** A first source that is dense overwrites all, so this is put off. */
+    private void zeroIfEmpty() {
+        if (empty) {
+            Arrays.fill(groups, 0);
+            empty = false;
+        }
     }
 
     private void mergeDense(Bytes value) {
@@ -99,16 +107,19 @@ final class Registers {
 
     /** The first register from this one on that is not zero, or {@link #COUNT}. */
     int nextSet(int from) {
-        int register = from;
-        while (register < COUNT && rank(register) == 0) {
-            register =
-                    groups[register / Dense.GROUP_SIZE] == 0 ? (register | (Dense.GROUP_SIZE - 1)) + 1 : register + 1;
+        zeroIfEmpty();
+        long mask = -1L << (Dense.RANK_BITS * (from % Dense.GROUP_SIZE));
+        for (int index = from / Dense.GROUP_SIZE; index < groups.length; index++, mask = -1) {
+            if ((groups[index] & mask) != 0) {
+                return index * Dense.GROUP_SIZE + Long.numberOfTrailingZeros(groups[index] & mask) / Dense.RANK_BITS;
+            }
         }
-        return register;
+        return COUNT;
     }
 
     /** Low ranks add up without rounding, so they need no histogram. Higher ones come with a billion elements or so. */
     long estimate() {
+        zeroIfEmpty();
         long sum = 0;
         long all = 0;
         for (long group : groups) {
@@ -136,8 +147,6 @@ final class Registers {
 
     /** Replaces the registers of a dense value. */
     void writeTo(byte[] value) {
-        for (int i = 0; i < groups.length; i++) {
-            Dense.setGroup(value, i, groups[i]);
-        }
+        Dense.setGroups(value, groups);
     }
 }

@@ -1,5 +1,7 @@
 package dev.mortise.types.zset;
 
+import java.util.ArrayList;
+
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
@@ -90,7 +92,7 @@ final class AlgebraCommands {
         List<ScoredElements> sets = readSets(call);
         long limit = CountLimit.read(call.args());
         Combination combination = new Combination(sets, unitWeights(sets), Combination.Aggregate.COUNT);
-        call.reply().integer(combination.intersection(limit).size());
+        call.reply().integer(combination.countCommon(limit));
     }
 
     private static List<ScoredElements> readSets(Call call) {
@@ -99,12 +101,16 @@ final class AlgebraCommands {
             throw new CommandException(
                     "ERR at least 1 input key is needed for '" + call.args().command() + "' command");
         }
-        return call.args().next(count).stream()
-                .map(key -> Objects.requireNonNullElseGet(call.keys().readAs(key, ScoredElements.class), ZSet::new))
-                .toList();
+        List<ScoredElements> sets = new ArrayList<>();
+        for (Bytes key : call.args().next(count)) {
+            sets.add(Objects.requireNonNullElseGet(call.keys().readAs(key, ScoredElements.class), ZSet::new));
+        }
+        return sets;
     }
 
     private static double[] unitWeights(List<ScoredElements> sets) {
-        return sets.stream().mapToDouble(set -> 1).toArray();
+        double[] weights = new double[sets.size()];
+        Arrays.fill(weights, 1);
+        return weights;
     }
 }

@@ -49,8 +49,9 @@ final class Bounds {
     private static int countBefore(ScoredMembers members, Bytes member) {
         int low = 0;
         int high = members.size();
-        if (high > 0 && members.at(0).score() == members.at(high - 1).score()) {
-            return members.countBefore(members.at(0).score(), member);
+        double lowest = high == 0 ? 0 : members.at(0).score();
+        if (high > 0 && lowest == members.at(high - 1).score()) {
+            return members.countBefore(lowest, member);
         }
         // With different scores the result means something only if the members happen to be in order too.
         while (low < high) {

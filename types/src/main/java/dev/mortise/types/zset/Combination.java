@@ -1,5 +1,7 @@
 package dev.mortise.types.zset;
 
+import java.util.function.ObjDoubleConsumer;
+
 import dev.mortise.api.Bytes;
 import dev.mortise.api.ScoredElements;
 import java.util.ArrayList;
@@ -52,7 +54,7 @@ final class Combination {
     List<Entry> sorted(Operation operation) {
         List<Entry> entries = switch (operation) {
             case UNION -> union();
-            case INTERSECTION -> intersection(Long.MAX_VALUE);
+            case INTERSECTION -> intersection();
             case DIFFERENCE -> difference();
         };
         entries.sort((left, right) ->
@@ -74,22 +76,26 @@ final class Combination {
         return new ArrayList<>(entries.values());
     }
 
-    /** Stops at {@code limit} entries. */
-    List<Entry> intersection(long limit) {
-        List<Input> ordered = smallestFirst();
-        Input smallest = ordered.get(0);
+    private List<Entry> intersection() {
         List<Entry> entries = new ArrayList<>();
-        smallest.set.forEachWhile(() -> entries.size() < limit, (member, firstScore) -> {
-            double total = zeroIfNaN(weighted(smallest, firstScore));
-            for (int i = 1; i < ordered.size() && !Double.isNaN(total); i++) {
-                double score = ordered.get(i).set.score(member);
-                total = Double.isNaN(score) ? score : combine(total, weighted(ordered.get(i), score));
-            }
-            if (!Double.isNaN(total)) {
-                entries.add(new Entry(member, total));
+        intersect(Long.MAX_VALUE, (member, score) -> entries.add(new Entry(member, score)));
+        return entries;
+    }
+
+    /** Stops at {@code limit} members. */
+    long countCommon(long limit) {
+        return Math.min(limit, intersect(limit, (member, score) -> {}));
+    }
+
+    private long intersect(long enough, ObjDoubleConsumer<Bytes> visitor) {
+        List<Input> ordered = smallestFirst();
+        Input smallest = ordered.getFirst();
+        return Sieve.run(smallest.set, enough, visitor, sieve -> {
+            sieve.rescore(score -> zeroIfNaN(weighted(smallest, score)));
+            for (Input other : ordered.subList(1, ordered.size())) {
+                sieve.keepPresent(other.set, (total, score) -> combine(total, weighted(other, score)));
             }
         });
-        return entries;
     }
 
     /** Walks the first set or the others, whichever is less work. */
@@ -105,23 +111,23 @@ final class Combination {
             }
         }
         List<Entry> entries = new ArrayList<>();
-        first.forEach((member, score) -> {
-            boolean isKept = excluded.isEmpty() || !excluded.contains(member);
-            for (int i = 0; isKept && i < others.size(); i++) {
-                isKept = Double.isNaN(others.get(i).score(member));
-            }
-            if (isKept) {
-                entries.add(new Entry(member, score));
-            }
-        });
+        Sieve.run(
+                first,
+                Long.MAX_VALUE,
+                (member, score) -> {
+                    if (excluded.isEmpty() || !excluded.contains(member)) {
+                        entries.add(new Entry(member, score));
+                    }
+                },
+                sieve -> others.forEach(sieve::keepAbsent));
         return entries;
     }
 
     /** Redis's order, on which the rounding of a sum depends. */
     private List<Input> smallestFirst() {
-        return inputs.stream()
-                .sorted(Comparator.comparingInt(input -> input.set.size()))
-                .toList();
+        List<Input> ordered = new ArrayList<>(inputs);
+        ordered.sort(Comparator.comparingInt(input -> input.set.size()));
+        return ordered;
     }
 
     private double weighted(Input input, double score) {

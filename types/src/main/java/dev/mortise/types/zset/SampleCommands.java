@@ -82,7 +82,8 @@ final class SampleCommands {
                 if (options.matches(member)) {
                     found.add(member);
                     if (!withoutScores[0]) {
-                        found.add(Bytes.of(Numbers.print(score)));
+                        byte[] digits = new byte[Numbers.MAX_DOUBLE_LENGTH];
+                        found.add(Bytes.wrap(digits, 0, Numbers.print(score, digits, 0)));
                     }
                 }
             });

@@ -57,6 +57,15 @@ public final class ZSet implements ScoredElements {
     }
 
     @Override
+    public void scores(Bytes[] elements, int count, double[] scores) {
+        if (members instanceof ScoreTree tree && count > 0) {
+            tree.scores(elements, count, scores);
+        } else {
+            ScoredElements.super.scores(elements, count, scores);
+        }
+    }
+
+    @Override
     public boolean isOrdered() {
         return true;
     }
