@@ -1,10 +1,9 @@
 package dev.mortise.engine;
 
-import java.util.stream.Stream;
-
 import dev.mortise.api.Bytes;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The open values of the running command, by key. Nearly every command has at most two. */

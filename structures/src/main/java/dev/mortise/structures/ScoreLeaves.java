@@ -72,7 +72,9 @@ final class ScoreLeaves {
             if (likelyLeaves[i] != NONE) {
                 PackedScores entries = get((int) likelyLeaves[i]);
                 // Sets of the same things often have them in the same order.
-                at = at + 1 < entries.size() && entries.memberAt(at + 1).equals(members[i]) ? at + 1 : entries.rank(members[i]);
+                at = at + 1 < entries.size() && entries.memberAt(at + 1).equals(members[i])
+                        ? at + 1
+                        : entries.rank(members[i]);
                 scores[i] = at == ScoredMembers.ABSENT ? score(members[i], hashes[i]) : entries.scoreAt(at);
             }
         }

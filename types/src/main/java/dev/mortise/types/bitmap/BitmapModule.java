@@ -6,7 +6,6 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
-import dev.mortise.api.Encoding;
 import dev.mortise.api.KeyUse;
 import dev.mortise.api.Keys;
 import dev.mortise.api.Numbers;
@@ -162,7 +161,8 @@ public final class BitmapModule implements RedisModule {
 
     /** A large array takes longer to allocate than to fill, so the key's own is used if it is the right size. */
     private static StringValue valueToOverwrite(Keys keys, Bytes key, int length) {
-        StringValue old = length > Encoding.MAX_INLINE_LENGTH ? keys.readIfType(key, StringModule.TYPE) : null;
+        StringValue old =
+                length > StringValue.MAX_EDITED_INLINE_LENGTH ? keys.readIfType(key, StringModule.TYPE) : null;
         return old != null && old.length() == length
                 ? keys.writeOrCreate(key, StringModule.TYPE)
                 : StringModule.TYPE.create();

@@ -21,8 +21,10 @@ public final class StringValue {
         int memory();
     }
 
+    /** A longer string becomes an object when it is edited. */
+    public static final int MAX_EDITED_INLINE_LENGTH = 256;
+
     private static final int MAX_EMBSTR_LENGTH = 44;
-    private static final int MAX_EDITED_INLINE_LENGTH = 256;
     private static final int OVERHEAD = 80;
 
     private byte[] array;

@@ -1,7 +1,5 @@
 package dev.mortise.types.zset;
 
-import java.util.ArrayList;
-
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
@@ -12,6 +10,7 @@ import dev.mortise.api.ScoredElements;
 import dev.mortise.api.SettingValues;
 import dev.mortise.structures.ScoreTreeBuilder;
 import dev.mortise.types.collection.CountLimit;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

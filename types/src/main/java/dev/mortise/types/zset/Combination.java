@@ -1,7 +1,5 @@
 package dev.mortise.types.zset;
 
-import java.util.function.ObjDoubleConsumer;
-
 import dev.mortise.api.Bytes;
 import dev.mortise.api.ScoredElements;
 import java.util.ArrayList;
@@ -11,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ObjDoubleConsumer;
 
 /** Sorted sets, or other values with scores, with their weights, and the ways to combine them into one. */
 final class Combination {

@@ -1,11 +1,11 @@
 package dev.mortise.types.zset;
 
 import dev.mortise.api.Bytes;
+import dev.mortise.api.ScoredElements;
 import java.util.function.Consumer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ObjDoubleConsumer;
-import dev.mortise.api.ScoredElements;
 
 /** Takes a set's entries past other sets a batch at a time, so that the cache misses of the lookups overlap. */
 final class Sieve {
