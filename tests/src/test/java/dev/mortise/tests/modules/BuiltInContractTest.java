@@ -73,7 +73,7 @@ class BuiltInContractTest {
     class Strings extends BuiltIn {
         Strings() {
             super(
-                    "APPEND K W, APPEND K W, SETRANGE K 400 W, SETBIT K N 1, INCR K, SET K N NX, PEXPIRE K 900000, GETEX K PERSIST",
+                    "APPEND K W, APPEND K W, SETRANGE K 400 W, SETBIT K N 1, BITOP NOT K K, BITOP XOR K K b, INCR K, SET K N NX, PEXPIRE K 900000, GETEX K PERSIST",
                     "GET K");
         }
     }
