@@ -25,17 +25,10 @@ public final class HashIndex {
     private static final long VALUE_MASK = (1L << VALUE_BITS) - 1;
     private static final int MIN_SLOTS = 8;
     private static final int NEAR_SLOTS = 8;
-    private static final int SEGMENT_SLOTS = 4096;
+    static final int SEGMENT_SLOTS = 4096;
 
     /** Bounds the directory when hashes are poor; a segment this deep grows instead of splitting. */
-    private static final int MAX_DEPTH = 20;
-
-    private static final int PREFIXES = 1 << MAX_DEPTH;
-    private static final int BUCKET_SLOTS = 8;
-    private static final int BUCKETS = SEGMENT_SLOTS / BUCKET_SLOTS;
-
-    /** Odd, and near the golden section: entries that are added in the order of a scan must not pile up in one run. */
-    private static final int BUCKET_STRIDE = 317;
+    static final int MAX_DEPTH = 20;
 
     private Object owner = new Object();
     private Segment[] directory = {new Segment(owner, 0, new long[MIN_SLOTS])};
@@ -48,7 +41,7 @@ public final class HashIndex {
     private long slotCount = MIN_SLOTS;
 
     /** Holds the entries whose tags share their top {@code depth} bits. */
-    private static final class Segment {
+    static final class Segment {
         /** The index that may change it. Any other must copy it first. */
         final Object owner;
 
@@ -82,41 +75,6 @@ public final class HashIndex {
                     add(entry);
                 }
             }
-        }
-
-        /** Visits the entries in a range of prefixes, and returns how many they are. */
-        int visitAll(int from, int to, EntryVisitor visitor) {
-            int visited = 0;
-            for (long entry : slots) {
-                visited += entry == 0 ? 0 : visitIfWithin(entry, from, to, visitor);
-            }
-            return visited;
-        }
-
-        /** As {@link #visitAll}, for those whose home in a segment of the usual size is in one bucket. */
-        int visitBucket(int bucket, int from, int to, EntryVisitor visitor) {
-            int mask = slots.length - 1;
-            int visited = 0;
-            for (int start = (bucket * BUCKET_SLOTS) & mask; start <= mask; start += SEGMENT_SLOTS) {
-                for (int step = 0; step <= mask && (step < BUCKET_SLOTS || slots[(start + step) & mask] != 0); step++) {
-                    long entry = slots[(start + step) & mask];
-                    if (entry != 0
-                            && home(tagOf(entry), (mask | (SEGMENT_SLOTS - 1))) / BUCKET_SLOTS
-                                    == (bucket | start / BUCKET_SLOTS)) {
-                        visited += visitIfWithin(entry, from, to, visitor);
-                    }
-                }
-            }
-            return visited;
-        }
-
-        private static int visitIfWithin(long entry, int from, int to, EntryVisitor visitor) {
-            long prefix = entry >>> (Long.SIZE - MAX_DEPTH);
-            if (prefix < from || prefix >= to) {
-                return 0;
-            }
-            visitor.visit(tagOf(entry) << (Integer.SIZE - TAG_BITS), entry & VALUE_MASK);
-            return 1;
         }
 
         int slotOf(long entry) {
@@ -300,46 +258,7 @@ public final class HashIndex {
 
     /** As {@link #scan}, with the hashes. */
     public long scanEntries(long cursor, int count, EntryVisitor visitor) {
-        if (cursor < 0 || cursor / BUCKETS >= 2 * PREFIXES) {
-            return 0;
-        }
-        // A cursor has a range of prefixes, as the sum of its ends, and how many of that range's buckets are done.
-        int ends = (int) (cursor / BUCKETS);
-        int span = ends == 0 ? PREFIXES : Integer.lowestOneBit(ends);
-        int from = ends == 0 ? 0 : (ends - span) / 2;
-        int done = (int) (cursor % BUCKETS);
-        int wanted = count;
-        while (wanted > 0 && from < PREFIXES) {
-            Segment first = segmentOfPrefix(from);
-            if (done == 0) {
-                span = Math.min(PREFIXES >>> first.depth, Integer.lowestOneBit(from | PREFIXES));
-            }
-            if (done == 0 && wanted >= first.count) {
-                wanted -= first.visitAll(from, from + span, visitor);
-                done = BUCKETS;
-            } else {
-                wanted -= visitBucket(done++ * BUCKET_STRIDE % BUCKETS, from, from + span, visitor);
-            }
-            if (done == BUCKETS) {
-                from += span;
-                span = Integer.lowestOneBit(from);
-                done = 0;
-            }
-        }
-        return from == PREFIXES ? 0 : (2L * from + span) * BUCKETS + done;
-    }
-
-    /** The range was one segment's when the scan came to it, and that may have split since. */
-    private int visitBucket(int bucket, int from, int to, EntryVisitor visitor) {
-        int visited = 0;
-        for (int at = from; at < to; at += PREFIXES >>> segmentOfPrefix(at).depth) {
-            visited += segmentOfPrefix(at).visitBucket(bucket, from, to, visitor);
-        }
-        return visited;
-    }
-
-    private Segment segmentOfPrefix(int prefix) {
-        return directory[prefix >>> (MAX_DEPTH - depth)];
+        return new IndexScan(directory, depth, visitor).advance(cursor, count);
     }
 
     /** Whether two hashes are the same in the bits that the index keeps. */
@@ -474,8 +393,12 @@ public final class HashIndex {
         return hash >>> (Integer.SIZE - TAG_BITS);
     }
 
-    private static int tagOf(long entry) {
+    static int tagOf(long entry) {
         return (int) (entry >>> VALUE_BITS);
+    }
+
+    static void visit(long entry, EntryVisitor visitor) {
+        visitor.visit(tagOf(entry) << (Integer.SIZE - TAG_BITS), entry & VALUE_MASK);
     }
 
     private static long entry(int hash, long value) {
@@ -486,7 +409,7 @@ public final class HashIndex {
     }
 
     /** Scrambles the tag, whose top bits are the same throughout a segment. */
-    private static int home(int tag, int mask) {
+    static int home(int tag, int mask) {
         return (int) ((tag * 0x9E3779B97F4A7C15L) >>> 32) & mask;
     }
 

@@ -111,6 +111,54 @@ class HashIndexTest {
         assertMatchesModel();
     }
 
+    /** With the second mask segments differ in depth, and with the third one segment outgrows the usual size. */
+    @ParameterizedTest
+    @CsvSource({"-1,5,30000", "-1,300,30000", "-1,5000,30000", "0x1FFFFFFF,300,20000", "0xFFF,20,5000"})
+    void scanSurvivesSwingsOfSize(int hashMask, int lastingCount, int swing) {
+        random.ints(lastingCount).forEach(hash -> add(hash & hashMask));
+        List<Entry> lasting = List.copyOf(model);
+        model.clear();
+        Set<Long> visited = new HashSet<>();
+        long cursor = 0;
+        for (int step = 0; step == 0 || cursor != 0; step++) {
+            int count = 1 + random.nextInt(1 + (int) index.size() / (random.nextBoolean() ? 4 : 100));
+            cursor = index.scan(cursor, count, value -> assertTrue(visited.add(value), "visited twice"));
+            int target = step % 2 == 0 ? random.nextInt(swing) : random.nextInt(10);
+            while (model.size() < target) {
+                add(random.nextInt() & hashMask);
+            }
+            resizeTo(target);
+        }
+        lasting.forEach(entry -> assertTrue(visited.contains(entry.value), "missed"));
+        index.checkInvariants();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {50, 3000, 20_000})
+    void aSmallStepStaysSmall(int size) {
+        resizeTo(size);
+        long cursor = 0;
+        do {
+            List<Long> visited = new ArrayList<>();
+            cursor = index.scan(cursor, 10, visited::add);
+            assertTrue(visited.size() < 40 && (cursor == 0 || visited.size() >= 10), visited::toString);
+        } while (cursor != 0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,5", "3,5", "100,1", "4500,5", "9000,64"})
+    void samplesHaveNoRepeatsAndReachEveryEntry(int size, int count) {
+        resizeTo(size);
+        Set<Long> reached = new HashSet<>();
+        for (int round = 0; round <= 60 * size / count; round++) {
+            Set<Long> sample = new HashSet<>();
+            index.sample(random, count, value -> assertTrue(sample.add(value), "sampled twice"));
+            assertEquals(Math.min(size, count), sample.size());
+            reached.addAll(sample);
+        }
+        assertEquals(model.stream().map(Entry::value).collect(Collectors.toSet()), reached);
+    }
+
     @Test
     void aStepVisitsAboutAsManyAsAsked() {
         resizeTo(10_000);
