@@ -78,7 +78,9 @@ public final class ScoreTree implements ScoredMembers {
 
     /** Gives each member's score, or NaN. The cache misses overlap, so it is faster than one by one. */
     public void scores(Bytes[] members, int count, double[] scores) {
-        leaves.scores(members, count, scores);
+        if (count > 0) {
+            leaves.scores(members, count, scores);
+        }
     }
 
     @Override

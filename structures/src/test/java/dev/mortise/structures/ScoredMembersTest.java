@@ -1,5 +1,6 @@
 package dev.mortise.structures;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -128,6 +130,26 @@ class ScoredMembersTest {
         ScoreTree tree = new ScoreTree();
         IntStream.range(0, 50_000).forEach(i -> tree.put(Bytes.of(100_000_000 + i), direction * i));
         assertTrue(tree.memory() / 50_000 < 38, () -> tree.memory() / 50_000 + " bytes an entry");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 300, 5000})
+    void aBatchOfScoresIsAsOneByOne(int size) {
+        RandomGenerator random = new SplittableRandom(size);
+        ScoreTree tree = new ScoreTree();
+        IntStream.range(0, size).forEach(i -> tree.put(Bytes.of(2L * i), i / 3.0));
+        for (int round = 0; round < 130; round++) {
+            int start = random.nextInt(2 * size + 1);
+            int stride = random.nextInt(4); // The same member again, neighbours, and absent ones between them.
+            Bytes[] members = IntStream.range(0, round)
+                    .mapToObj(i -> Bytes.of(random.nextInt(8) == 0 ? random.nextInt(2 * size + 1) : start + i * stride))
+                    .toArray(Bytes[]::new);
+            double[] scores = new double[members.length];
+            tree.scores(members, members.length, scores);
+            assertArrayEquals(Stream.of(members).mapToDouble(tree::score).toArray(), scores);
+        }
+        IntStream.range(0, size)
+                .forEach(rank -> assertEquals(Bytes.of(2L * rank), tree.at(rank).member()));
     }
 
     @Test

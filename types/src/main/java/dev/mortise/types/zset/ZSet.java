@@ -58,7 +58,7 @@ public final class ZSet implements ScoredElements {
 
     @Override
     public void scores(Bytes[] elements, int count, double[] scores) {
-        if (members instanceof ScoreTree tree && count > 0) {
+        if (members instanceof ScoreTree tree) {
             tree.scores(elements, count, scores);
         } else {
             ScoredElements.super.scores(elements, count, scores);
