@@ -38,6 +38,24 @@ class RegistersTest {
     }
 
     @Test
+    void aUnionKeepsNothingOfTheOneBefore() {
+        byte[] value = new byte[Dense.LENGTH];
+        random.ints(500, 0, Registers.COUNT).forEach(register -> Dense.setRank(value, register, 1 + register % 63));
+        Registers union = new Registers().merge(Bytes.wrap(value));
+        byte[] written = new byte[Dense.LENGTH];
+        union.writeTo(written);
+        assertArrayEquals(value, written);
+        assertArrayEquals(
+                IntStream.range(0, Registers.COUNT)
+                        .filter(register -> union.rank(register) > 0)
+                        .toArray(),
+                IntStream.iterate(union.nextSet(0), set -> set < Registers.COUNT, set -> union.nextSet(set + 1))
+                        .toArray());
+        assertEquals(Registers.COUNT, union.clear().nextSet(0));
+        assertEquals(0, union.merge(Bytes.wrap(value)).clear().estimate());
+    }
+
+    @Test
     void seekingArrivesWhereSteppingDoes() {
         for (int round = 0; round < 300; round++) {
             Bytes value = anyRuns();
