@@ -15,17 +15,13 @@ import dev.mortise.persistence.disk.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongFunction;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,6 +45,7 @@ public final class Persistence implements Durability {
     private final Jobs jobs;
     private final SyncWaits syncWaits;
     private final Transfers transfers;
+    private final Handover handover;
 
     /** Two threads, so that a long save does not hold up the log's sync. */
     private final ExecutorService jobThread = Executors.newSingleThreadExecutor(Threads.named("files"));
@@ -63,7 +60,6 @@ public final class Persistence implements Durability {
     private @Nullable Progress loading;
     private long keysLoaded;
     private long keysExpiredAtLoad;
-    private boolean stopping;
 
     /**
      * Registers the settings and commands.
@@ -80,6 +76,7 @@ public final class Persistence implements Durability {
         syncWaits = new SyncWaits(engine, settings.logEnabled, this::isSynced, this::requestTick);
         syncWaits.register(registry);
         transfers = new Transfers(engine, jobs, () -> storage, settings);
+        handover = new Handover(engine, jobs, settings);
         new PersistenceCommands(this::jobs, settings).register(registry);
         registry.info("persistence", this::describe);
     }
@@ -179,9 +176,9 @@ public final class Persistence implements Durability {
             jobs.cancel(Jobs.Kind.REWRITE);
         }
         Log log = storage().log();
-        if (!stopping && log.isUnwanted()) {
+        if (!handover.isStopping() && log.isUnwanted()) {
             jobs.start(Jobs.Kind.BACKGROUND_SAVE);
-        } else if (!stopping && log.isLacking() && !jobs.isRunning(Jobs.Kind.REWRITE)) {
+        } else if (!handover.isStopping() && log.isLacking() && !jobs.isRunning(Jobs.Kind.REWRITE)) {
             jobs.start(Jobs.Kind.REWRITE);
         }
     }
@@ -201,7 +198,7 @@ public final class Persistence implements Durability {
             }
             engine.lock().run(() -> {
                 syncWaits.serve();
-                if (!stopping) {
+                if (!handover.isStopping()) {
                     jobs.startDue(settings.savePoints.get());
                 }
             });
@@ -211,7 +208,7 @@ public final class Persistence implements Durability {
     }
 
     private @Nullable String writeRefusal() {
-        if (stopping) {
+        if (handover.isStopping()) {
             return "ERR Mortise is shutting down";
         }
         String logFailure = storage().log().failure();
@@ -223,7 +220,7 @@ public final class Persistence implements Durability {
             return "MISCONF The log could not be rewritten with the primary's data: "
                     + jobs.rewrites().failure();
         }
-        String saveFailure = jobs().saves().failure();
+        String saveFailure = jobs.saves().failure();
         if (saveFailure != null
                 && settings.stopWritesOnSaveError.get()
                 && !settings.savePoints.get().isEmpty()) {
@@ -235,12 +232,12 @@ public final class Persistence implements Durability {
 
     /** As in Redis, the dump is emptied too if there are save points. Otherwise a restart could bring the keys back. */
     private CompletableFuture<?> afterFlushAll() {
-        jobs().cancel(Jobs.Kind.BACKGROUND_SAVE);
+        jobs.cancel(Jobs.Kind.BACKGROUND_SAVE);
         if (settings.savePoints.get().isEmpty()) {
             return CompletableFuture.completedFuture(true);
         }
         boolean busy = jobs.isRunning(Jobs.Kind.REWRITE) || jobs.isRunning(Jobs.Kind.TRANSFER);
-        CompletableFuture<?> saved = jobs().request(Jobs.Kind.SAVE);
+        CompletableFuture<?> saved = jobs.request(Jobs.Kind.SAVE);
         AppendLog running = logEnd();
         if (running == null || !settings.logEnabled.get() || storage().log().isLacking()) {
             return saved;
@@ -264,41 +261,8 @@ public final class Persistence implements Durability {
      * @throws CommandException if that fails. The engine then goes on as before
      */
     public void prepareToStop(FinalSave save) {
-        if (storage == null && save != FinalSave.ALWAYS) {
-            return;
-        }
-        try {
-            stopJobs();
-            Log log = storage().log();
-            AppendLog end = log.end();
-            boolean unwritten = end != null && !end.commitAll() && settings.logEnabled.get();
-            if ((unwritten && end != null && end.needsRewrite())
-                    || ((unwritten || log.isLacking()) && save != FinalSave.NEVER)) {
-                await(Jobs.Kind.REWRITE);
-            }
-            dropModuleCommands(log);
-            // No save can succeed after a command has left a broken value, and the log has all that came before it.
-            boolean logAlone = end != null && engine.lock().call(engine.journal()::isOutOfStep);
-            boolean configured = !settings.savePoints.get().isEmpty() || log.isUnwanted();
-            if (save == FinalSave.ALWAYS || (save == FinalSave.IF_CONFIGURED && configured && !logAlone)) {
-                await(Jobs.Kind.SAVE);
-            }
-        } catch (CommandException e) {
-            engine.lock().run(() -> {
-                stopping = false;
-                engine.journal().withhold(Set.of());
-            });
-            throw e;
-        }
-    }
-
-    /** The next start may have other versions of the modules. If this fails the log is still whole, and says which it needs. */
-    private void dropModuleCommands(Log log) {
-        try {
-            withoutCommandsOf(engine.catalog().modules(), log, () -> {});
-        } catch (CommandException e) {
-            LOG.warn(
-                    "The log keeps commands of modules, so the next start needs the same versions: {}", e.getMessage());
+        if (storage != null || save == FinalSave.ALWAYS) {
+            handover.prepareToStop(storage().log(), save);
         }
     }
 
@@ -311,64 +275,9 @@ public final class Persistence implements Durability {
     public void withoutCommandsOf(List<LoadedModule> modules, Runnable action) {
         Storage open = storage;
         if (open == null) {
-            join(() -> jobs.betweenJobs(action));
+            handover.betweenJobs(action);
         } else {
-            withoutCommandsOf(modules, open.log(), action);
-        }
-    }
-
-    private void withoutCommandsOf(List<LoadedModule> modules, Log log, Runnable action) {
-        Set<String> names = modules.stream().map(LoadedModule::name).collect(Collectors.toSet());
-        CompletableFuture<Boolean> over = new CompletableFuture<>();
-        engine.lock().run(() -> {
-            engine.journal().withhold(names);
-            engine.holds()
-                    .add(
-                            command -> command.writes()
-                                    && names.contains(command.documentation().module()),
-                            over);
-        });
-        try {
-            join(jobs::allEnded); // A rewrite that is under way may be writing such commands.
-            // The files may have values in an old form even if no key has one any more.
-            boolean convertsValues =
-                    modules.stream().anyMatch(module -> !module.types().isEmpty());
-            if (!names.isEmpty()
-                    && engine.lock()
-                            .call(() -> log.dependsOnModules() || (convertsValues && !stopping && log.end() != null))) {
-                await(Jobs.Kind.REWRITE);
-            }
-            join(() -> jobs.betweenJobs(action));
-        } finally {
-            engine.lock()
-                    .run(() -> engine.journal()
-                            .withhold(stopping ? names : Set.of())); // Listeners go on until the very end.
-            over.complete(true);
-        }
-    }
-
-    private void stopJobs() {
-        engine.lock()
-                .call(() -> {
-                    jobs().cancel(Jobs.Kind.BACKGROUND_SAVE);
-                    stopping = true;
-                    jobs().cancel(Jobs.Kind.REWRITE);
-                    jobs().cancel(Jobs.Kind.TRANSFER);
-                    return jobs().allEnded();
-                })
-                .join();
-    }
-
-    private void await(Jobs.Kind kind) {
-        join(() -> jobs().request(kind));
-    }
-
-    /** Starts work under the engine's lock, and waits for it outside. */
-    private void join(Supplier<CompletableFuture<?>> work) {
-        try {
-            engine.lock().call(work).join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            handover.withoutCommandsOf(modules, open.log(), action);
         }
     }
 
@@ -376,7 +285,7 @@ public final class Persistence implements Durability {
     public void close() {
         Storage open = storage;
         if (open != null) {
-            stopJobs();
+            handover.stopJobs();
         }
         Threads.stop(jobThread);
         Threads.stop(upkeepThread);
