@@ -7,6 +7,7 @@ import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.catalog.LoadedModule;
+import dev.mortise.engine.catalog.Settings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -41,7 +42,11 @@ public final class ModuleMarks {
         return Request.of(words.toArray());
     }
 
-    /** Puts the settings of a mark in force, until the replay ends. */
+    static boolean isMark(Command command) {
+        return command.nameWords() == 2 && command.name().equals("module|expect");
+    }
+
+    /** Puts the settings of a mark in force, until {@link #restoreSettings}. */
     public static void applySettings(List<Bytes> namesAndValues, LoadedModule module) {
         for (int at = 0; at + 1 < namesAndValues.size(); at += 2) {
             Bytes name = namesAndValues.get(at);
@@ -50,6 +55,11 @@ public final class ModuleMarks {
                     .filter(value -> name.is(value.setting().name()))
                     .forEach(value -> value.overrideForReplay(text));
         }
+    }
+
+    /** Gives modules their own settings again, at the end of a replay. */
+    static void restoreSettings(Catalog catalog) {
+        catalog.modules().forEach(module -> module.settings().forEach(Settings.Value::endReplay));
     }
 
     public boolean isEmpty() {

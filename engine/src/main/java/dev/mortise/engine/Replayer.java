@@ -4,7 +4,6 @@ import dev.mortise.api.CommandFlag;
 import dev.mortise.api.UnsupportedDataException;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
-import dev.mortise.engine.catalog.Settings;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -60,8 +59,7 @@ public final class Replayer {
                 continue;
             }
             Request request = requests.get(i);
-            boolean isMark = command != null && command.name().equals("module|expect");
-
+            boolean isMark = command != null && ModuleMarks.isMark(command);
             String message = "at offset " + offsets[i] + ": "
                     + (isMark ? problem.replaceFirst("^failed: ERR ", "") : describe(request, problem));
             if (command != null && !isMark) {
@@ -87,7 +85,7 @@ public final class Replayer {
 
     /** Call it at the end of the file, in whatever way that was reached. */
     public void finish() {
-        engine.catalog().modules().forEach(module -> module.settings().forEach(Settings.Value::endReplay));
+        ModuleMarks.restoreSettings(engine.catalog());
         if (lack != null) {
             throw new UnsupportedDataException(
                     lack + ". The commands in question: " + String.join(", ", moduleCommands));
@@ -96,7 +94,6 @@ public final class Replayer {
 
     private @Nullable String runNext(Batch batch, EngineCall call) {
         Command command = batch.nextCommand();
-
         if (command == null) {
             return UNKNOWN;
         }

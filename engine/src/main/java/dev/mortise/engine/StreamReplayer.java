@@ -8,17 +8,10 @@ import dev.mortise.api.Numbers;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.catalog.CommandTable;
-import dev.mortise.engine.catalog.LoadedModule;
-import dev.mortise.engine.catalog.Settings;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,12 +28,7 @@ public final class StreamReplayer {
     private final FailureOnly replies = new FailureOnly();
     private final Session session;
     private final Transaction transaction;
-
-    /** By a module's name, the words of the primary's latest {@code MODULE EXPECT}, from that name on. */
-    private final Map<String, List<Bytes>> marks = new HashMap<>();
-
-    /** The modules that have the settings of their marks. */
-    private final Set<LoadedModule> marked = Collections.newSetFromMap(new WeakHashMap<>());
+    private final PrimaryMarks marks;
 
     /**
      * How far a replay came.
@@ -55,6 +43,7 @@ public final class StreamReplayer {
         this.engine = engine;
         this.session = new Session(engine, 0);
         this.transaction = new Transaction(session);
+        this.marks = new PrimaryMarks(engine);
     }
 
     public int database() {
@@ -63,26 +52,19 @@ public final class StreamReplayer {
 
     /** What a replica of this one must know of the primary's modules, since it will not see the marks that have passed. */
     public List<List<Bytes>> marks() {
-        return List.copyOf(marks.values());
+        return marks.all();
     }
 
     /** Goes on after a snapshot. */
     public void restartIn(int database, List<List<Bytes>> passedMarks) {
         session.select(database);
         finish();
-        passedMarks.forEach(this::note);
-    }
-
-    private void note(List<Bytes> mark) {
-        marks.put(mark.getFirst().toString(), mark);
-        marked.clear();
+        passedMarks.forEach(marks::note);
     }
 
     /** Gives modules their own settings again. */
     public void finish() {
         marks.clear();
-        engine.catalog().modules().forEach(module -> module.settings().forEach(Settings.Value::endReplay));
-        engine.journal().settingsChanged();
     }
 
     /** Does all that needs no lock, and returns what runs the requests. They must not end inside a transaction. */
@@ -146,12 +128,8 @@ public final class StreamReplayer {
                 && !NEVER_IN_A_FILE.contains(command.name())) {
             return Replayer.describe(request, "cannot come from a primary");
         }
-        if (isMark(command, request)) {
-            List<Bytes> mark = markIn(request);
-            if (checkVersion(marks.get(mark.getFirst().toString())) != null) {
-                note(mark); // The rest of a transaction must not be checked against an older version.
-            }
-            return checkVersion(mark);
+        if (PrimaryMarks.isMark(command, request)) {
+            return marks.announce(request);
         }
         if (!command.writes()
                 && command.name().equals("select")
@@ -171,39 +149,7 @@ public final class StreamReplayer {
         }
         return command.isBuiltIn()
                 ? null
-                : checkVersion(marks.get(command.documentation().module()));
-    }
-
-    private static boolean isMark(Command command, Request request) {
-        return command.nameWords() == 2 && command.name().equals("module|expect") && request.size() > 3;
-    }
-
-    private static List<Bytes> markIn(Request request) {
-        return IntStream.range(2, request.size())
-                .mapToObj(i -> request.word(i).copy())
-                .toList();
-    }
-
-    private @Nullable String checkVersion(@Nullable List<Bytes> mark) {
-        if (mark == null) {
-            return null;
-        }
-        LoadedModule module = engine.catalog().module(mark.getFirst().toString());
-        long version = Numbers.parseOr(mark.get(1), -1);
-        return module != null && module.version() == version
-                ? null
-                : "the primary has version " + version + " of the module "
-                        + mark.getFirst().quoted() + ", and "
-                        + (module == null ? "no such module" : "version " + module.version()) + " is loaded here";
-    }
-
-    private void applyMark(String moduleName) {
-        List<Bytes> mark = marks.get(moduleName);
-        LoadedModule module = requireNonNull(engine.catalog().module(moduleName));
-        if (mark != null && marked.add(module)) {
-            ModuleMarks.applySettings(mark.subList(2, mark.size()), module);
-            engine.journal().settingsChanged(); // The log here must have them too.
-        }
+                : marks.findMismatch(command.documentation().module());
     }
 
     private @Nullable String runTransaction(Batch batch, EngineCall call, List<Request> queued) {
@@ -230,11 +176,11 @@ public final class StreamReplayer {
             batch.skipNext();
             return null;
         }
-        if (isMark(command, request)) {
-            note(markIn(request));
+        if (PrimaryMarks.isMark(command, request)) {
+            marks.note(request);
         }
         if (!command.isBuiltIn()) {
-            applyMark(command.documentation().module());
+            marks.applySettings(command.documentation().module());
         }
         batch.runNext(call);
         String error = replies.takeFailure();
