@@ -207,7 +207,7 @@ public final class Engine {
         lock.run(() -> loading = isLoading);
     }
 
-    public boolean isLoading() {
+    boolean isLoading() {
         return loading;
     }
 

@@ -38,7 +38,7 @@ public final class Holds {
         pauses.forEach(end -> end.complete(true));
     }
 
-    public boolean pausesWrites() {
+    boolean pausesWrites() {
         if (!pauses.isEmpty()) {
             pauses.removeIf(CompletableFuture::isDone);
         }

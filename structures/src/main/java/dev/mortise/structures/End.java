@@ -8,7 +8,7 @@ public enum End {
     TAIL;
 
     /** The other end. */
-    public End opposite() {
+    End opposite() {
         return this == HEAD ? TAIL : HEAD;
     }
 }

@@ -104,7 +104,7 @@ public final class HashIndex {
 
     /** Takes an entry, with as much of its hash as the index keeps: see {@link #cannotTellApart}. */
     @FunctionalInterface
-    public interface EntryVisitor {
+    interface EntryVisitor {
         /** Takes one entry. */
         void visit(int hash, long value);
     }
@@ -257,12 +257,12 @@ public final class HashIndex {
     }
 
     /** As {@link #scan}, with the hashes. */
-    public long scanEntries(long cursor, int count, EntryVisitor visitor) {
+    long scanEntries(long cursor, int count, EntryVisitor visitor) {
         return new IndexScan(directory, depth, visitor).advance(cursor, count);
     }
 
     /** Whether two hashes are the same in the bits that the index keeps. */
-    public static boolean cannotTellApart(int first, int second) {
+    static boolean cannotTellApart(int first, int second) {
         return tag(first) == tag(second);
     }
 

@@ -12,7 +12,7 @@ import java.util.function.LongSupplier;
 /** The values of the running Lua function, by their indexes. No method runs Lua code, so tables are read and written raw. */
 public class LuaStack {
     /** The most that Java copies out of Lua or builds for it at a time. Values may refer to each other, and so unfold without end. */
-    public static final int MAX_COPIED_BYTES =
+    private static final int MAX_COPIED_BYTES =
             (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
 
     /** How deep Java follows tables inside tables. With calls nested as deep as they may, it must fit a thread's stack of 1 MB. */
