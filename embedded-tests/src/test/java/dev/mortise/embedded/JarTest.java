@@ -49,7 +49,7 @@ class JarTest {
 
     @Test
     void holdsNothingThatCouldClashWithTheHost() {
-        String own = "dev/mortise/.*|META-INF/(MANIFEST.MF|THIRD-PARTY.txt|maven/dev.mortise/.*)";
+        String own = "dev/mortise/.*|META-INF/(MANIFEST.MF|maven/dev.mortise/.*)";
 
         assertTrue(files.contains("dev/mortise/shaded/io/netty/channel/Channel.class"));
         assertEquals(
