@@ -33,6 +33,8 @@ class DistributionTest {
                                 "-C",
                                 home.getParent())
                         .awaitExit());
+        assertPrints(home, "--version", System.getProperty("mortise.version"));
+        assertPrints(home, "--help", "inspect");
         Path data = sandbox.directory();
         for (long length = 1; length <= 2; length++) {
             int port = Sandbox.freePort();
@@ -58,5 +60,11 @@ class DistributionTest {
                     .filter(name -> !name.equals("mortise") && !name.equals("rehearsal"))
                     .forEach(name -> assertTrue(notice.contains(name), name));
         }
+    }
+
+    private void assertPrints(Path home, String option, String expected) {
+        ChildProcess launcher = sandbox.run(home.resolve("bin/mortise"), option);
+        assertEquals(0, launcher.awaitExit(), launcher::output);
+        assertTrue(launcher.output().contains(expected), launcher::output);
     }
 }
