@@ -7,6 +7,7 @@ import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
 import dev.mortise.engine.Engine;
 import dev.mortise.server.config.Configuration;
+import dev.mortise.server.config.PathSetting;
 import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -27,7 +28,7 @@ final class ProcessServices implements Server.Extension {
         NOTHING
     }
 
-    private static final Setting<String> LOG_FILE = Setting.text("logfile", "").startupOnly();
+    private static final Setting<String> LOG_FILE = PathSetting.named("logfile");
     private static final Setting<LogLevel> LOG_LEVEL =
             Setting.choice("loglevel", LogLevel.NOTICE).startupOnly();
 
@@ -44,7 +45,7 @@ final class ProcessServices implements Server.Extension {
         Registry registry = engine.catalog().builtIns();
         registry.setting(LOG_FILE);
         registry.setting(LOG_LEVEL);
-        pidFile = registry.setting(Setting.text("pidfile", "").startupOnly());
+        pidFile = registry.setting(PathSetting.named("pidfile"));
         metricsPort =
                 registry.setting(Setting.integer("metrics-port", 0, 0, 65535).startupOnly());
         metricsAddress =

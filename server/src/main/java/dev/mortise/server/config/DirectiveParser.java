@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,6 +90,8 @@ public final class DirectiveParser {
             return Files.readString(file);
         } catch (CharacterCodingException e) {
             throw new StartupException("the config file " + file + " is not UTF-8 text", e);
+        } catch (NoSuchFileException e) {
+            throw new StartupException("cannot read the config file " + file + ": it does not exist", e);
         } catch (IOException e) {
             throw new StartupException("cannot read the config file " + file + ": " + e, e);
         }

@@ -6,7 +6,6 @@ import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Registry;
-import dev.mortise.api.Setting;
 import dev.mortise.engine.access.Acl;
 import dev.mortise.engine.access.User;
 import dev.mortise.resp.Words;
@@ -26,7 +25,7 @@ public final class UserFiles {
 
     public UserFiles(Acl acl, Registry registry) {
         this.acl = acl;
-        file = registry.setting(Setting.text("aclfile", "").startupOnly());
+        file = registry.setting(PathSetting.named("aclfile"));
         registry.command("ACL LOAD")
                 .flags(CommandFlag.ADMIN)
                 .summary("Replaces the users by those of the aclfile, all or none.")

@@ -3,6 +3,7 @@ package dev.mortise.server.net;
 import dev.mortise.StartupException;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
+import dev.mortise.server.config.PathSetting;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
@@ -26,7 +27,7 @@ final class UnixSocket {
     private boolean bound;
 
     UnixSocket(Registry registry) {
-        path = registry.setting(Setting.text("unixsocket", "").startupOnly());
+        path = registry.setting(PathSetting.named("unixsocket"));
         group = registry.setting(Setting.text("unixsocketgroup", "").startupOnly());
         permissions = registry.setting(
                 Setting.text("unixsocketperm", "0").startupOnly().checkedBy(text -> {
