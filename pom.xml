@@ -118,6 +118,10 @@
               <include>dev/mortise/*.java</include>
               <include>dev/mortise/api/*.java</include>
               <include>dev/mortise/structures/*.java</include>
+              <include>dev/mortise/types/string/StringModule.java</include>
+              <include>dev/mortise/types/string/StringValue.java</include>
+              <include>dev/mortise/types/zset/SortedSetModule.java</include>
+              <include>dev/mortise/types/zset/ZSet.java</include>
               <include>dev/mortise/kryo/*.java</include>
               <include>dev/mortise/testkit/*.java</include>
             </sourceFileIncludes>

@@ -170,7 +170,7 @@
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
             <configuration>
-              <sourcepath>../server/src/main/java:../api/src/main/java:../structures/src/main/java</sourcepath>
+              <sourcepath>../server/src/main/java:../api/src/main/java:../structures/src/main/java:../types/src/main/java</sourcepath>
             </configuration>
           </plugin>
         </plugins>

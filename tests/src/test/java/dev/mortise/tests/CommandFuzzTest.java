@@ -6,12 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mortise.Mortise;
 import dev.mortise.api.CommandException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -20,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class CommandFuzzTest {
     private static final int CALLS_PER_COMMAND = Integer.getInteger("fuzz.calls", 400);
 
-    /** They end the server or the connection, wait, or would have it reach out. */
+    /** {@link ConnectionFuzzTest} and {@link SettingsFuzzTest} have these, but for the two that would reach out. */
     private static final Pattern LEFT_OUT = Pattern.compile(
             "shutdown|quit|reset|hello|multi|replicaof|slaveof|wait.*|[ps]?subscribe|client\\|pause|config\\|set|acl\\|(setuser|deluser)|module\\|.*load.*");
 
@@ -36,75 +32,22 @@ class CommandFuzzTest {
             "XADD stream 1-1 a b",
             "XGROUP CREATE stream a 0",
             "XREADGROUP GROUP a b STREAMS stream >");
-    private static final List<String> KEYS =
-            List.of("string", "list", "hash", "set", "zset", "geo", "hll", "stream", "absent");
-    private static final List<String> NUMBERS = List.of(
-            "0",
-            "1",
-            "1",
-            "2",
-            "3",
-            "-1",
-            "-2",
-            "64",
-            "2147483647",
-            "2147483648",
-            "-2147483649",
-            "9223372036854775807",
-            "-9223372036854775808",
-            "1.5",
-            "inf",
-            "-inf",
-            "nan",
-            "1e308",
-            "");
-    private static final List<String> TEXTS = List.of(
-            "a",
-            "a",
-            "b",
-            "",
-            "*",
-            "-",
-            "+",
-            "(1",
-            "[a",
-            "$",
-            ">",
-            "1-1",
-            "0-0",
-            "18446744073709551615-18446744073709551615",
-            "u8",
-            "i64",
-            "#1",
-            "km",
-            "\0\r\n",
-            "[^",
-            "return 1");
-
-    private final Random random = new Random(Long.getLong("fuzz.seed", 1));
 
     @AutoClose
     final Mortise db = Mortise.builder().set("proto-max-bulk-len", "1mb").start();
 
+    private final OddRequests requests = new OddRequests(db);
+
     @Test
     void everyCommandSurvivesItsOwnSyntaxWithOddValues() {
-        Map<String, Map<?, ?>> commands = new TreeMap<>();
-        collect((Map<?, ?>) db.callText("COMMAND", "DOCS"), commands);
-        commands.keySet().removeIf(LEFT_OUT.asMatchPredicate());
-        assertTrue(commands.size() > 300);
-        assertAll(commands.entrySet().stream().map(command -> () -> fuzz(command.getKey(), command.getValue())));
+        List<String> names = requests.commandNames().stream()
+                .filter(LEFT_OUT.asMatchPredicate().negate())
+                .toList();
+        assertTrue(names.size() > 300);
+        assertAll(names.stream().map(name -> () -> fuzz(name)));
     }
 
-    private static void collect(Map<?, ?> documented, Map<String, Map<?, ?>> commands) {
-        documented.forEach((name, value) -> {
-            commands.put((String) name, (Map<?, ?>) value);
-            if (((Map<?, ?>) value).get("subcommands") instanceof Map<?, ?> subcommands) {
-                collect(subcommands, commands);
-            }
-        });
-    }
-
-    private void fuzz(String name, Map<?, ?> documentation) {
+    private void fuzz(String name) {
         List<Object> before = null;
         for (int call = 0; call < CALLS_PER_COMMAND; call++) {
             if (before == null) {
@@ -112,16 +55,10 @@ class CommandFuzzTest {
                 SET_UP.forEach(command -> db.call((Object[]) command.split(" ")));
                 before = values();
             }
-            List<Object> words = new ArrayList<>(List.of(name.split("\\|")));
-            int nameLength = words.size();
-            drawAll(documentation, words);
-            if (random.nextInt(5) == 0 && words.size() > nameLength) {
-                words.set(random.nextInt(nameLength, words.size()), pick(random.nextBoolean() ? NUMBERS : TEXTS));
-            }
+            List<Object> words = requests.next(name);
             String error = run(words);
             assertFalse(
-                    error != null && error.matches("(?s).*(command failed|java\\.|MISCONF).*"),
-                    () -> words + ": " + error);
+                    error != null && OddRequests.INTERNAL_ERROR.matcher(error).find(), () -> words + ": " + error);
             List<Object> after = values();
             assertTrue(
                     error == null || before.equals(after) || name.startsWith("eval"),
@@ -151,38 +88,8 @@ class CommandFuzzTest {
     }
 
     private List<Object> values() {
-        return KEYS.stream()
+        return OddRequests.KEYS.stream()
                 .<Object>map(key -> Arrays.asList(db.call("DUMP", key), db.call("PEXPIRETIME", key)))
                 .toList();
-    }
-
-    private void drawAll(Map<?, ?> holder, List<Object> words) {
-        if (holder.get("arguments") instanceof List<?> arguments) {
-            arguments.forEach(argument -> draw((Map<?, ?>) argument, words));
-        }
-    }
-
-    private void draw(Map<?, ?> argument, List<Object> words) {
-        String flags = String.valueOf(argument.get("flags"));
-        int times = flags.contains("optional") && random.nextInt(3) > 0
-                ? 0
-                : flags.contains("multiple") ? 1 + random.nextInt(2) : 1;
-        for (int i = 0; i < times; i++) {
-            if (argument.get("token") != null && (i == 0 || flags.contains("multiple_token"))) {
-                words.add(argument.get("token"));
-            }
-            switch ((String) argument.get("type")) {
-                case "pure-token" -> {}
-                case "block" -> drawAll(argument, words);
-                case "oneof" -> draw((Map<?, ?>) pick((List<?>) argument.get("arguments")), words);
-                case "key" -> words.add(pick(KEYS));
-                case "integer", "double", "unix-time" -> words.add(pick(NUMBERS));
-                default -> words.add(pick(random.nextInt(3) == 0 ? NUMBERS : TEXTS));
-            }
-        }
-    }
-
-    private Object pick(List<?> choices) {
-        return choices.get(random.nextInt(choices.size()));
     }
 }
