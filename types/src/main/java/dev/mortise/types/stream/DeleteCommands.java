@@ -102,7 +102,7 @@ final class DeleteCommands {
             selection.ids().forEach(id -> call.reply().integer(NOT_FOUND));
             return;
         }
-        List<StreamId> ids = selection.ids().stream().map(Ids::exact).toList();
+        List<StreamId> ids = Ids.exact(selection.ids());
         StreamValue stream = Lookups.forWriting(call, key);
         ConsumerGroup group = groupName == null ? null : stream.group(groupName);
         long lengthBefore = stream.entries.length();

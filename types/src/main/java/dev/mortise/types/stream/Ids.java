@@ -4,6 +4,8 @@ import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.Numbers;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,14 @@ final class Ids {
 
     static @Nullable StreamId exactOrNull(Bytes word) {
         return parse(word, 0);
+    }
+
+    static List<StreamId> exact(List<Bytes> words) {
+        List<StreamId> ids = new ArrayList<>(words.size());
+        for (int i = 0; i < words.size(); i++) {
+            ids.add(exact(words.get(i)));
+        }
+        return ids;
     }
 
     /** Reads that many exact IDs. */

@@ -11,7 +11,6 @@ import dev.mortise.api.KeyUse;
 import dev.mortise.api.Registry;
 import dev.mortise.types.collection.Changes;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** {@code XNACK}: entries stay pending, but have no owner, and any consumer may claim them at once. */
 final class ReleaseCommand {
@@ -45,14 +44,19 @@ final class ReleaseCommand {
     }
 
     private ReleaseCommand(Arguments args) {
-        Bytes word = args.next();
-        mode = Stream.of(Mode.values())
-                .filter(candidate -> word.is(candidate.name()))
-                .findAny()
-                .orElseThrow(() -> new CommandException("ERR mode must be SILENT, FAIL, or FATAL"));
+        mode = readMode(args);
         while (args.hasNext()) {
             readOption(args);
         }
+    }
+
+    private static Mode readMode(Arguments args) {
+        for (Mode mode : Mode.values()) {
+            if (args.nextIs(mode.name())) {
+                return mode;
+            }
+        }
+        throw new CommandException("ERR mode must be SILENT, FAIL, or FATAL");
     }
 
     private void readOption(Arguments args) {
@@ -78,7 +82,7 @@ final class ReleaseCommand {
         if (words.isEmpty()) {
             throw new CommandException("ERR syntax error, expected IDS keyword");
         }
-        List<StreamId> ids = words.stream().map(Ids::exact).toList();
+        List<StreamId> ids = Ids.exact(words);
         StreamValue stream = Lookups.forWriting(call, key);
         ConsumerGroup group = Lookups.group(stream, key, groupName);
         int released = 0;
