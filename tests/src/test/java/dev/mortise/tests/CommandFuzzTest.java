@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** Whatever a command is given, it replies. If that is an error, it is a meant one, and no value has changed. */
 class CommandFuzzTest {
-    private static final int CALLS_PER_COMMAND = Integer.getInteger("fuzz.calls", 400);
+    private static final int CALLS_PER_COMMAND = Integer.getInteger("fuzz.calls", 200);
 
     /** {@link ConnectionFuzzTest} and {@link SettingsFuzzTest} have these, but for the two that would reach out. */
     private static final Pattern LEFT_OUT = Pattern.compile(

@@ -16,6 +16,8 @@ public final class ChildProcess implements AutoCloseable {
     ChildProcess(ProcessBuilder builder, Path output) {
         this.output = output;
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        // These servers end before the optimizing compiler would repay its work.
+        builder.environment().putIfAbsent("MORTISE_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
         process = Io.call(builder.redirectErrorStream(true).redirectOutput(output.toFile())::start);
     }
 
