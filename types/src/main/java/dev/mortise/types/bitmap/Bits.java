@@ -6,7 +6,6 @@ import java.util.Arrays;
 
 /** Counts and finds bits. A range is from one bit up to, but without, another, and lies inside its string. */
 final class Bits {
-
     private Bits() {}
 
     static long count(Bytes string, long from, long to) {
@@ -21,10 +20,12 @@ final class Bits {
     }
 
     private static long countBytes(byte[] array, int from, int to) {
-
         long count = 0;
         int at = from;
-
+        // A word that lies across two cache lines takes longer to load.
+        for (; at < to && at % Long.BYTES != 0; at++) {
+            count += Integer.bitCount(array[at] & 0xFF);
+        }
         // Four words a step run twice as fast as the vector loop that the compiler makes of one.
         for (; at <= to - 4 * Long.BYTES; at += 4 * Long.BYTES) {
             count += (countWord(array, at) + countWord(array, at + Long.BYTES))
