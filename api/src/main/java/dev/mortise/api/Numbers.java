@@ -23,7 +23,6 @@ public final class Numbers {
 
     private static final int LONG_DOUBLE_MAX_EXPONENT = 4932;
     private static final int LONG_DOUBLE_MIN_EXPONENT = -4951;
-    private static final BigDecimal LONG_DOUBLE_MAX = new BigDecimal("1.18973149535723176502e4932");
 
     private static final Pattern DECIMAL = Pattern.compile("[+-]?+(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?+\\d++)?+");
     private static final Pattern HEXADECIMAL =
@@ -32,6 +31,11 @@ public final class Numbers {
 
     private static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> 10 * power).limit(19).toArray();
+
+    /** Apart, since setting up {@link BigDecimal} would slow every start. */
+    private static final class LongDouble {
+        static final BigDecimal MAX = new BigDecimal("1.18973149535723176502e4932");
+    }
 
     private Numbers() {}
 
@@ -229,7 +233,7 @@ public final class Numbers {
      * @throws CommandException Redis's error if it is null, which stands for an infinity, or too large
      */
     public static Bytes printLongDouble(@Nullable BigDecimal sum) {
-        if (sum == null || sum.abs().compareTo(LONG_DOUBLE_MAX) > 0) {
+        if (sum == null || sum.abs().compareTo(LongDouble.MAX) > 0) {
             throw new CommandException("ERR increment would produce NaN or Infinity");
         }
         BigDecimal rounded = sum.scale() > 17 ? sum.setScale(17, RoundingMode.HALF_EVEN) : sum;
@@ -267,7 +271,7 @@ public final class Numbers {
         long exponent = (long) value.precision() - value.scale() - 1;
         if (exponent < LONG_DOUBLE_MIN_EXPONENT
                 || exponent > LONG_DOUBLE_MAX_EXPONENT
-                || value.abs().compareTo(LONG_DOUBLE_MAX) > 0) {
+                || value.abs().compareTo(LongDouble.MAX) > 0) {
             throw CommandException.notAFloat();
         }
         return value;

@@ -132,7 +132,7 @@ public final class Selector {
     }
 
     private boolean hasAllKeys() {
-        return keys.contains(new KeyPattern(ANYTHING, true, true));
+        return keys.stream().anyMatch(pattern -> pattern.read && pattern.write && pattern.glob.equals(ANYTHING));
     }
 
     /** Returns null if it allows the request, whose arity must be right. */
