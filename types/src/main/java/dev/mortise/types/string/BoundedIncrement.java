@@ -1,16 +1,13 @@
 package dev.mortise.types.string;
 
-import static dev.mortise.api.CommandFlag.FAST;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
-import dev.mortise.api.Expiry;
 import dev.mortise.api.Keys;
 import dev.mortise.api.Numbers;
-import dev.mortise.api.Registry;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
@@ -34,24 +31,12 @@ final class BoundedIncrement {
     private final ExpiryOption expiry = new ExpiryOption("PERSIST");
     private BigDecimal increment = BigDecimal.ONE;
 
-    private BoundedIncrement(Call call) {
+    BoundedIncrement(Call call) {
         this.call = call;
         this.key = call.args().next();
     }
 
-    static void register(Registry registry) {
-        registry.write("INCREX")
-                .event("")
-                .key("key")
-                .syntax(
-                        "[BYFLOAT float:double|BYINT integer:integer] [SATURATE] [LBOUND lowerbound] [UBOUND upperbound] ["
-                                + Expiry.SYNTAX + "|PERSIST] [ENX]")
-                .flags(FAST)
-                .summary("Adds to a number within bounds, and returns the result and what was added.")
-                .run(call -> new BoundedIncrement(call).run());
-    }
-
-    private void run() {
+    void run() {
         readOptions();
         BigDecimal lower = bound("LBOUND", isDecimal() ? MAX_DECIMAL.negate() : MIN_LONG);
         BigDecimal upper = bound("UBOUND", isDecimal() ? MAX_DECIMAL : MAX_LONG);

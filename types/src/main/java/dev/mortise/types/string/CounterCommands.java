@@ -7,6 +7,7 @@ import static dev.mortise.types.string.StringModule.read;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.Expiry;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.Registry;
 import java.util.Objects;
@@ -43,6 +44,15 @@ final class CounterCommands {
                 .flags(FAST)
                 .summary("Takes from an integer.")
                 .run(CounterCommands::subtract);
+        registry.write("INCREX")
+                .event("")
+                .key("key")
+                .syntax(
+                        "[BYFLOAT float:double|BYINT integer:integer] [SATURATE] [LBOUND lowerbound] [UBOUND upperbound] ["
+                                + Expiry.SYNTAX + "|PERSIST] [ENX]")
+                .flags(FAST)
+                .summary("Adds to a number within bounds, and returns the result and what was added.")
+                .run(call -> new BoundedIncrement(call).run());
         registry.write("INCRBYFLOAT")
                 .key("key")
                 .syntax("increment:double")

@@ -33,7 +33,6 @@ public final class StringModule implements RedisModule {
         SetCommands.register(strings);
         RangeCommands.register(strings);
         CounterCommands.register(strings);
-        BoundedIncrement.register(strings);
         CompareCommands.register(strings);
         LcsCommand.register(strings);
     }
