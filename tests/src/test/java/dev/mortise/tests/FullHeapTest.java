@@ -64,6 +64,7 @@ class FullHeapTest {
 
     @Test
     void transactionCannotFillTheHeap() {
+        client.ok("CLIENT", "NO-EVICT", "ON"); // Or 'maxmemory-clients' may close the connection first.
         client.ok("MULTI");
         String value = "v".repeat(50_000);
         Object queued = client.call("SET", "k", value);

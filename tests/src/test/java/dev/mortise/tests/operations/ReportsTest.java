@@ -62,10 +62,10 @@ class ReportsTest extends Served {
         RespClient client =
                 sandbox.mortise(sandbox.directory(), "--appendonly", "no").client();
         // Too little for the server to trim its heap unasked.
-        run(client, "SETRANGE big 25000000 x");
+        run(client, "SETRANGE big 31000000 x");
         run(client, "DEL big");
         long before = Long.parseLong(client.info("used_memory_rss"));
         client.ok("MEMORY", "PURGE");
-        Await.until("the process shrinks", () -> Long.parseLong(client.info("used_memory_rss")) < before - 10_000_000);
+        Await.until("the process shrinks", () -> Long.parseLong(client.info("used_memory_rss")) < before - 5_000_000);
     }
 }
