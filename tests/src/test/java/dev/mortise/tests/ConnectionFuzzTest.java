@@ -15,6 +15,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands that wait, or that change or end a connection, get odd arguments on a connection of their own. */
 class ConnectionFuzzTest {
@@ -44,28 +46,22 @@ class ConnectionFuzzTest {
         assertEquals("kept", db.callText("GET", "string"));
     }
 
-    @Test
-    void shutdownStopsTheServerOrIsRefused() {
+    /** After either, no command could bring the server back, so each call has one of its own. */
+    @ParameterizedTest
+    @ValueSource(strings = {"shutdown", "client|pause"})
+    void whatHaltsTheServerDoesSoOrIsRefused(String name) {
         for (int call = 0; call < CALLS_PER_COMMAND; call++) {
-            List<Object> words = requests.next("shutdown");
+            List<Object> words = requests.next(name);
             try (Mortise server = Mortise.builder().port(0).start();
                     RespClient client = new RespClient("127.0.0.1", server.port())) {
-                checkMeant(words, client.call(words.toArray()));
-                assertEquals("PONG", server.callText("PING"));
+                Object reply = client.call(words.toArray());
+                checkMeant(words, reply);
+                if (name.equals("shutdown") || reply instanceof Resp.Failure) {
+                    assertEquals("PONG", server.callText("PING"));
+                }
             } catch (UncheckedIOException stopped) {
+                assertEquals("shutdown", name);
                 assertTrue(words.stream().allMatch(word -> word.toString().matches("(?i)[a-z]{3,}")), words::toString);
-            }
-        }
-    }
-
-    /** A pause holds even the command that would end it, so each has a server of its own. */
-    @Test
-    void pauseIsAnswered() {
-        for (int call = 0; call < CALLS_PER_COMMAND; call++) {
-            List<Object> words = requests.next("client|pause");
-            try (Mortise server = Mortise.builder().port(0).start();
-                    RespClient client = new RespClient("127.0.0.1", server.port())) {
-                checkMeant(words, client.call(words.toArray()));
             }
         }
     }
