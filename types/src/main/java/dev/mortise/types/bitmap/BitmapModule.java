@@ -15,7 +15,6 @@ import dev.mortise.types.string.StringEditor;
 import dev.mortise.types.string.StringModule;
 import dev.mortise.types.string.StringValue;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** The commands that treat a string as an array of bits. */
 public final class BitmapModule implements RedisModule {
@@ -162,21 +161,12 @@ public final class BitmapModule implements RedisModule {
 
     /** A large array takes longer to allocate than to fill, so the key's own is used if it is the right size. */
     private static StringValue valueToOverwrite(Keys keys, Bytes key, int length) {
-        StringValue old = length > StringValue.MAX_EDITED_INLINE_LENGTH ? writeIfString(keys, key) : null;
+        StringValue old = length > StringValue.MAX_EDITED_INLINE_LENGTH ? StringModule.writeIfString(keys, key) : null;
         if (old != null && old.length() == length) {
             return old;
         }
         keys.leaveUnchanged(key);
         return StringModule.TYPE.create();
-    }
-
-    /** It must not read the key first: the user may have permission only to write it. */
-    private static @Nullable StringValue writeIfString(Keys keys, Bytes key) {
-        try {
-            return keys.write(key, StringModule.TYPE);
-        } catch (CommandException otherType) {
-            return null;
-        }
     }
 
     private static Bytes readOrEmpty(Call call, Bytes key) {

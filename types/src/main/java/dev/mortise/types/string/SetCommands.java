@@ -152,12 +152,7 @@ final class SetCommands {
         if (value.length() <= Encoding.MAX_INLINE_LENGTH || value.length() > MAX_REFILLED_LENGTH) {
             return StringValue.ofArgument(value);
         }
-        StringValue old;
-        try {
-            old = call.keys().write(key, TYPE);
-        } catch (CommandException otherType) {
-            old = null;
-        }
+        StringValue old = StringModule.writeIfString(call.keys(), key);
         return old != null && old.refill(value) ? old : StringValue.ofArgument(value);
     }
 

@@ -2,7 +2,9 @@ package dev.mortise.types.string;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Call;
+import dev.mortise.api.CommandException;
 import dev.mortise.api.DataType;
+import dev.mortise.api.Keys;
 import dev.mortise.api.RedisModule;
 import dev.mortise.api.Registry;
 import org.jspecify.annotations.Nullable;
@@ -41,5 +43,14 @@ public final class StringModule implements RedisModule {
     public static @Nullable Bytes read(Call call, Bytes key) {
         StringValue value = call.keys().read(key, TYPE);
         return value == null ? null : value.bytes();
+    }
+
+    /** Opens a string that is about to be replaced, and returns null for anything else. It needs no permission to read. */
+    public static @Nullable StringValue writeIfString(Keys keys, Bytes key) {
+        try {
+            return keys.write(key, TYPE);
+        } catch (CommandException otherType) {
+            return null;
+        }
     }
 }
