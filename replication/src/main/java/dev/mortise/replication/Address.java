@@ -11,24 +11,31 @@ record Address(String host, int port) {
     private static final Pattern HOST = Pattern.compile("[\\w.:%-]{1,255}");
 
     Address {
-        if (!HOST.matcher(host).matches()) {
-            throw new IllegalArgumentException("the host must be a name or an IP address");
-        }
         if (port < 0 || port > 65535) {
             throw new IllegalArgumentException("Invalid master port");
         }
+        if (!HOST.matcher(host).matches()) {
+            throw new IllegalArgumentException("the host must be a name or an IP address");
+        }
     }
 
-    /** Reads {@code host port}. No words, or {@code no one}, give null. */
+    /** Reads the words of a setting. None give null. */
     static @Nullable Address parse(String text) {
-        String[] words = text.strip().split(" +", -1);
-        if (text.isBlank() || String.join(" ", words).equalsIgnoreCase("no one")) {
+        if (text.isBlank()) {
             return null;
         }
+        String[] words = text.strip().split(" +", -1);
         if (words.length != 2) {
             throw new IllegalArgumentException("it takes a host and a port");
         }
-        return new Address(words[0], Math.clamp(Numbers.parseOr(Bytes.of(words[1]), -1), -1, Integer.MAX_VALUE));
+        return parse(Bytes.of(words[0]), Bytes.of(words[1]));
+    }
+
+    /** {@code NO ONE} gives null. */
+    static @Nullable Address parse(Bytes host, Bytes port) {
+        return host.is("NO") && port.is("ONE")
+                ? null
+                : new Address(host.toString(), Math.clamp(Numbers.parseOr(port, -1), -1, Integer.MAX_VALUE));
     }
 
     @Override

@@ -57,7 +57,7 @@ final class ReplicationCommands {
     private void changeRole(EngineCall call) {
         Address wanted;
         try {
-            wanted = Address.parse(call.args().nextString() + " " + call.args().nextString());
+            wanted = Address.parse(call.args().next(), call.args().next());
         } catch (IllegalArgumentException e) {
             throw new CommandException("ERR " + e.getMessage());
         }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class CommandFuzzTest {
     private static final int CALLS_PER_COMMAND = Integer.getInteger("fuzz.calls", 200);
 
-    /** {@link ConnectionFuzzTest} and {@link SettingsFuzzTest} have these, but for the two that would reach out. */
+    /** {@link ConnectionFuzzTest}, {@link RoleFuzzTest} and {@link SettingsFuzzTest} have these. */
     private static final Pattern LEFT_OUT = Pattern.compile(
             "shutdown|quit|reset|hello|multi|replicaof|slaveof|wait.*|[ps]?subscribe|client\\|pause|config\\|set|acl\\|(setuser|deluser)|module\\|.*load.*");
 

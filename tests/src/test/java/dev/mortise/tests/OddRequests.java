@@ -15,7 +15,7 @@ final class OddRequests {
     static final Pattern INTERNAL_ERROR = Pattern.compile("command failed|java\\.|MISCONF");
 
     static final List<String> KEYS = List.of("string", "list", "hash", "set", "zset", "geo", "hll", "stream", "absent");
-    private static final List<String> NUMBERS = List.of(
+    static final List<String> NUMBERS = List.of(
             "0",
             "1",
             "1",
@@ -35,7 +35,7 @@ final class OddRequests {
             "nan",
             "1e308",
             "");
-    private static final List<String> TEXTS = List.of(
+    static final List<String> TEXTS = List.of(
             "a",
             "a",
             "b",

@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Test;
 
 /** An odd setting or ACL rule is taken or clearly refused, and a refusal changes nothing. */
 class SettingsFuzzTest {
-    /** Their values would be taken for hosts. */
-    private static final String LEFT_OUT = "replicaof|slaveof|bind";
+    /** Its values would be looked up as hosts. */
+    private static final String LEFT_OUT = "bind";
 
     private static final List<String> VALUES = List.of(
             "",
@@ -95,7 +95,7 @@ class SettingsFuzzTest {
     private void forEachSettingAndValue(BiConsumer<String, String> check) {
         List<String> names = settings().keySet().stream()
                 .map(String.class::cast)
-                .filter(name -> !name.matches(LEFT_OUT))
+                .filter(name -> !name.equals(LEFT_OUT))
                 .toList();
         assertTrue(names.size() > 80);
         assertAll(names.stream().flatMap(name -> VALUES.stream().map(value -> () -> check.accept(name, value))));
