@@ -11,6 +11,7 @@ import dev.mortise.engine.Threads;
 import dev.mortise.engine.catalog.LoadedModule;
 import dev.mortise.persistence.disk.Disk;
 import dev.mortise.persistence.disk.DurableFiles;
+import dev.mortise.persistence.disk.IoErrors;
 import dev.mortise.persistence.disk.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -99,7 +100,8 @@ public final class Persistence implements Durability {
             }
             storage = Storage.open(engine, settings, files, loader);
         } catch (IOException | UncheckedIOException e) {
-            throw new StorageException("cannot use the directory " + settings.directory.get() + ": " + e, e);
+            throw new StorageException(
+                    "cannot use the directory " + settings.directory.get() + ": " + IoErrors.describe(e), e);
         }
         engine.lock().run(() -> endLoading(loader));
         upkeepThread.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);

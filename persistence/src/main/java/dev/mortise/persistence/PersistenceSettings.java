@@ -35,7 +35,7 @@ final class PersistenceSettings {
     PersistenceSettings(Registry registry, boolean onDisk) {
         this.registry = registry;
         this.onDisk = onDisk;
-        directory = add(Setting.of("dir", absolute(""), PersistenceSettings::absolute, Path::toString)
+        directory = add(Setting.of("dir", absolute("."), PersistenceSettings::absolute, Path::toString)
                 .startupOnly());
         dumpName = add(Setting.of("dbfilename", DEFAULT_DUMP_NAME, PersistenceSettings::dumpName, name -> name)
                 .startupOnly());
@@ -58,6 +58,9 @@ final class PersistenceSettings {
     }
 
     private static Path absolute(String path) {
+        if (path.isEmpty()) {
+            throw new IllegalArgumentException("it is empty. The working directory is '.'");
+        }
         return Path.of(path).toAbsolutePath().normalize();
     }
 

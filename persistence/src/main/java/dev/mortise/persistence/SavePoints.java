@@ -15,8 +15,10 @@ record SavePoints(List<Point> points) {
     record Point(long seconds, long changes) {}
 
     static SavePoints parse(String text) {
-        long[] numbers = Arrays.stream(text.split(" ", -1))
-                .filter(word -> !word.isEmpty())
+        if (text.isEmpty()) {
+            return NONE;
+        }
+        long[] numbers = Arrays.stream(text.strip().split(" +", -1))
                 .mapToLong(word -> Numbers.parseOr(Bytes.of(word), -1))
                 .toArray();
         List<Point> points = new ArrayList<>();

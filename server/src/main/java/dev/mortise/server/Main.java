@@ -55,11 +55,12 @@ public final class Main {
         }
         // The server's options are Redis's directives, which a module can add to, so picocli cannot parse them.
         List<String> words = List.of(args);
-        if (words.contains("-h") || words.contains("--help")) {
+        // Anywhere but in front, a word with one hyphen may be a value.
+        if (words.indexOf("-h") == 0 || words.contains("--help")) {
             CommandLine.usage(new Main(), System.out);
             return 0;
         }
-        if (words.contains("-v") || words.contains("--version")) {
+        if (words.indexOf("-v") == 0 || words.contains("--version")) {
             System.out.println("Mortise " + ServerInfo.VERSION);
             return 0;
         }

@@ -6,6 +6,7 @@ import dev.mortise.StartupException;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
 import dev.mortise.engine.Engine;
+import dev.mortise.persistence.disk.IoErrors;
 import dev.mortise.server.config.Configuration;
 import dev.mortise.server.config.PathSetting;
 import java.io.Closeable;
@@ -89,7 +90,8 @@ final class ProcessServices implements Server.Extension {
                 wrotePidFile = true;
             }
         } catch (IOException e) {
-            LoggerFactory.getLogger(ProcessServices.class).warn("The 'pidfile' could not be written: {}", e.toString());
+            LoggerFactory.getLogger(ProcessServices.class)
+                    .warn("The 'pidfile' could not be written: {}", IoErrors.describe(e));
         }
     }
 

@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The users of an engine, and the checks that their commands pass. Guarded by the engine's lock. */
 public final class Acl {
+    public static final Setting<String> PASSWORD =
+            Setting.text("requirepass", "").checkedBy(Acl::checkIsText);
+
     private static final Set<String> BEFORE_AUTH = Set.of("auth", "hello", "quit", "reset");
 
     /** Rules of a Redis file may name these, though no command here has them. */
@@ -45,20 +48,37 @@ public final class Acl {
     private final Supplier<ChannelDefault> channelDefault;
     private final SortedMap<String, User> users = new TreeMap<>(Map.of(User.DEFAULT_NAME, User.unrestricted()));
     private final DenialLog log;
+    private String requiredPassword = "";
 
     public Acl(Engine engine, Registry registry) {
         this.engine = engine;
         channelDefault = registry.setting(Setting.choice("acl-pubsub-default", ChannelDefault.RESETCHANNELS));
         log = new DenialLog(engine, registry);
-        Settings.follow(
-                registry,
-                Setting.text("requirepass", "").checkedBy(Acl::checkIsText),
-                password -> put(defaultUser()
-                        .with(
-                                password.isEmpty()
-                                        ? List.of("nopass")
-                                        : List.of("resetpass", "#" + User.hash(password.getBytes(UTF_8))),
-                                engine.catalog().commands())));
+        Settings.follow(registry, PASSWORD, password -> {
+            requiredPassword = password;
+            put(withRequiredPassword(defaultUser()));
+        });
+    }
+
+    private User withRequiredPassword(User user) {
+        return user.with(
+                requiredPassword.isEmpty()
+                        ? List.of("nopass")
+                        : List.of("resetpass", "#" + User.hash(requiredPassword.getBytes(UTF_8))),
+                engine.catalog().commands());
+    }
+
+    /** Whether {@code requirepass} alone would make this user. */
+    public boolean isImplied(User user) {
+        return user.toString().equals(withRequiredPassword(User.unrestricted()).toString());
+    }
+
+    /** Whether rules have given the default user another password than {@code requirepass}, or none. */
+    public boolean overridesRequiredPassword() {
+        User user = defaultUser();
+        return !requiredPassword.isEmpty()
+                && user.isEnabled()
+                && (user.needsNoPassword() || !user.accepts(Bytes.of(requiredPassword)));
     }
 
     public static SortedSet<String> categories(CommandTable commands) {

@@ -4,8 +4,10 @@ import dev.mortise.StartupException;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Setting;
+import dev.mortise.engine.access.Acl;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.catalog.Settings;
+import dev.mortise.persistence.disk.IoErrors;
 import dev.mortise.resp.Words;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -50,16 +52,21 @@ public final class ConfigRewrite {
                     try {
                         new ConfigRewrite(file, catalog).write(users);
                     } catch (IOException | StartupException e) {
-                        throw new CommandException(
-                                "ERR Rewriting config file: " + (e instanceof StartupException ? e.getMessage() : e));
+                        throw new CommandException("ERR Rewriting config file: " + IoErrors.describe(e));
                     }
                     call.reply().ok();
                 });
     }
 
     private void write(UserFiles users) throws IOException {
-        catalog.settings().byName().values().stream().distinct().forEach(this::update);
-        replaceAll("user", users.hasFile() ? List.of() : users.lines());
+        catalog.settings().byName().values().stream().distinct().forEach(value -> {
+            if (!value.setting().equals(Acl.PASSWORD) || !users.overridesRequiredPassword()) {
+                update(value);
+            } else if (!new Configuration(present).valueOf(Acl.PASSWORD).isEmpty()) {
+                replace(Acl.PASSWORD, "");
+            }
+        });
+        replaceAll("user", users.configLines());
         replaceAll(
                 "loadmodule",
                 catalog.modules().stream()
@@ -88,9 +95,13 @@ public final class ConfigRewrite {
                 : value.chosen().equals(new Configuration(present).valueOf(setting))) {
             return;
         }
-        String text = setting.name().equals("replicaof") && value.isDefault() ? "no one" : value.print();
-        List<String> wanted = new ArrayList<>(List.of(
-                setting.name() + " " + (text.matches("[\\w.:*/-]+( [\\w.:*/-]+)*") ? text : Words.quote(text))));
+        replace(setting, setting.name().equals("replicaof") && value.isDefault() ? "no one" : value.print());
+    }
+
+    private void replace(Setting<?> setting, String text) {
+        Stream<String> words = Configuration.takesSeveralWords(setting) ? Stream.of(text.split(" ")) : Stream.of(text);
+        List<String> wanted = new ArrayList<>(
+                List.of(words.map(Words::quote).collect(Collectors.joining(" ", setting.name() + " ", ""))));
         boolean includes = lines.stream().anyMatch(line -> nameOf(line).equals("include"));
         if (includes && setting.name().equals("save")) {
             wanted.addFirst("save \"\"");

@@ -18,6 +18,9 @@ import org.slf4j.LoggerFactory;
 
 /** Gives each setting its value as it is declared, and at the end refuses the directives that nothing declared. */
 public final class Configuration {
+    private static final Set<String> ADDING_UP = Set.of("save", "client-output-buffer-limit");
+    private static final Set<String> ADDRESSES = Set.of("bind", "replicaof");
+
     private final List<Directive> directives;
     private final @Nullable Path file;
     private final Set<String> taken = new HashSet<>();
@@ -56,15 +59,19 @@ public final class Configuration {
         return values.getLast();
     }
 
+    static boolean takesSeveralWords(Setting<?> setting) {
+        return ADDING_UP.contains(setting.name()) || ADDRESSES.contains(setting.name());
+    }
+
     /** The last directive wins, but the lines of two settings add up until an empty one, as in Redis. */
     private void forEachText(Setting<?> setting, Consumer<String> parser) {
-        boolean addsUp = setting.name().equals("save") || setting.name().equals("client-output-buffer-limit");
+        boolean addsUp = ADDING_UP.contains(setting.name());
         String text = "";
         for (Directive directive : take(setting.names())) {
-            if (directive.words().isEmpty() && !addsUp) {
-                throw directive.refused("it needs a value");
-            }
-            text = addsUp && !directive.value().isEmpty() ? text + " " + directive.value() : directive.value();
+            boolean isList =
+                    addsUp || (takesSeveralWords(setting) && !directive.words().isEmpty());
+            String value = isList ? directive.value() : directive.onlyWord();
+            text = addsUp && !value.isEmpty() ? text + " " + value : value;
             try {
                 parser.accept(text);
             } catch (IllegalArgumentException e) {
@@ -78,7 +85,7 @@ public final class Configuration {
         List<ModuleFile> files = new ArrayList<>();
         for (Directive directive : take(List.of("loadmodule"))) {
             List<String> words = directive.words();
-            if (words.isEmpty()) {
+            if (words.isEmpty() || words.getFirst().isEmpty()) {
                 throw directive.refused("it needs a file");
             }
             try {

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.mortise.StartupException;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Glob;
+import dev.mortise.persistence.disk.IoErrors;
 import dev.mortise.resp.ProtocolException;
 import dev.mortise.resp.Words;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +70,7 @@ public final class DirectiveParser {
     /** The file's own name may have wildcards, which need not match any. */
     private static List<Path> included(Directive include) {
         try {
-            Path path = Path.of(include.value()).toAbsolutePath();
+            Path path = Path.of(include.onlyWord()).toAbsolutePath();
             String name = String.valueOf(path.getFileName());
             if (!name.matches(".*[*?\\[].*")) {
                 return List.of(path.toRealPath());
@@ -80,8 +80,10 @@ public final class DirectiveParser {
                         .sorted()
                         .toList();
             }
-        } catch (IOException | InvalidPathException e) {
-            throw include.refused(e.toString());
+        } catch (IOException e) {
+            throw include.refused(IoErrors.describe(e));
+        } catch (InvalidPathException e) {
+            throw include.refused(e.getReason());
         }
     }
 
@@ -90,10 +92,8 @@ public final class DirectiveParser {
             return Files.readString(file);
         } catch (CharacterCodingException e) {
             throw new StartupException("the config file " + file + " is not UTF-8 text", e);
-        } catch (NoSuchFileException e) {
-            throw new StartupException("cannot read the config file " + file + ": it does not exist", e);
         } catch (IOException e) {
-            throw new StartupException("cannot read the config file " + file + ": " + e, e);
+            throw new StartupException("cannot read the config file " + file + ": " + IoErrors.describe(e), e);
         }
     }
 

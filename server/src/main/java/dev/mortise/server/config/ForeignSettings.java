@@ -11,10 +11,12 @@ final class ForeignSettings {
             | enable-(debug-command|protected-configs) | extended-redis-compatibility | hash-seed | hide-user-data-from-log
             | ignore-warnings | import-mode | io-threads-do-reads | jemalloc-bg-thread | key-memory-histograms | latency-tracking.*
             | lazyfree-lazy-.* | locale-collate | log-format | log-timestamp-format | lookahead
-            | max-new-(tls-)?connections-per-cycle | maxmemory-eviction-tenacity  | mptcp
+            | max-new-(tls-)?connections-per-cycle | maxmemory-eviction-tenacity | mptcp
             | no-appendfsync-on-rewrite | oom-score-adj.* | prefetch-batch-max-size | proc-title-template | set-proc-title
             | propagation-error-behavior | rdb-del-sync-files | rdb-version-check | rdbchecksum | rdbcompression | rdma-.*
-            | (repl|replica|slave)-.* | sanitize-dump-payload | shutdown-.* | slot-migration-.* | slowlog-entry-max-.* | socket-mark-id
+            | repl-(disable-tcp-nodelay|diskless-load|diskless-sync|diskless-sync-max-replicas|mptcp)
+            | (replica|slave)-(announced|full-sync-buffer-limit|ignore-disk-write-errors|ignore-maxmemory|lazy-flush|read-only)
+            | sanitize-dump-payload | shutdown-on-sig(int|term) | slot-migration-.* | slowlog-entry-max-.* | socket-mark-id
             | supervised | syslog-.* | vset-.* | appenddirname | appendfilename
             | tls-(auth-clients-user|auto-reload-interval|ca-cert-dir|cluster|dh-params-file|prefer-server-ciphers|session-.*)
             """, Pattern.COMMENTS);

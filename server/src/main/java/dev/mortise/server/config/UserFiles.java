@@ -8,9 +8,11 @@ import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Registry;
 import dev.mortise.engine.access.Acl;
 import dev.mortise.engine.access.User;
+import dev.mortise.persistence.disk.IoErrors;
 import dev.mortise.resp.Words;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +38,7 @@ public final class UserFiles {
                 .run(this::save);
     }
 
-    boolean hasFile() {
+    private boolean hasFile() {
         return !file.get().isEmpty();
     }
 
@@ -47,6 +49,14 @@ public final class UserFiles {
             throw lines.getFirst().refused("users must be either here or in the 'aclfile'");
         }
         load(hasFile() ? DirectiveParser.parseFile(path()) : lines);
+        if (overridesRequiredPassword()) {
+            throw new StartupException(
+                    "'requirepass' would have no effect, as the line 'user default' has another password or none. Change or remove one of them");
+        }
+    }
+
+    boolean overridesRequiredPassword() {
+        return acl.overridesRequiredPassword();
     }
 
     private void load(List<Directive> lines) {
@@ -97,16 +107,25 @@ public final class UserFiles {
 
     private void save(Call call) {
         try {
-            TextFiles.replace(path(), lines());
+            TextFiles.replace(path(), linesOf(acl.users()));
         } catch (IOException e) {
-            throw new CommandException("ERR cannot write the ACL file: " + e);
+            throw new CommandException("ERR cannot write the ACL file: " + IoErrors.describe(e));
         }
         call.reply().ok();
     }
 
+    /** A line for a default user without rules of its own would only override a later {@code requirepass}. */
+    List<String> configLines() {
+        return hasFile()
+                ? List.of()
+                : linesOf(acl.users().stream()
+                        .filter(user -> !acl.isImplied(user))
+                        .toList());
+    }
+
     /** Throws if one would stop the next start, as a rule on a command of an unloaded module does. */
-    List<String> lines() {
-        for (User user : acl.users()) {
+    private List<String> linesOf(Collection<User> users) {
+        for (User user : users) {
             try {
                 acl.derive(
                         null,
@@ -120,7 +139,7 @@ public final class UserFiles {
                         + e.getMessage() + ". Reset that user first");
             }
         }
-        return acl.users().stream()
+        return users.stream()
                 .map(user ->
                         Stream.of(user.toString().split(" ")).map(Words::quote).collect(Collectors.joining(" ")))
                 .toList();

@@ -33,7 +33,8 @@ public record ModuleFile(Path file, List<String> arguments) implements ModuleSou
     @Override
     public Opened open() throws IOException, ReflectiveOperationException {
         if (!Files.isRegularFile(file)) {
-            throw new StartupException("the module file " + file.toAbsolutePath() + " does not exist");
+            throw new StartupException("the module file " + file.toAbsolutePath()
+                    + (Files.exists(file) ? " is not a file" : " does not exist"));
         }
         String name = path().toLowerCase(Locale.ROOT);
         if (name.endsWith(".java")) {

@@ -6,7 +6,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
 import java.nio.ByteBuffer;
 
-/** One buffer for all the reads of an event loop, which so stays in the cache. Whoever gets it must copy it at once. */
+/** One buffer for all the reads of an event loop, so that it stays in the cache. Whoever gets it must copy it at once. */
 final class SharedInput extends DefaultMaxMessagesRecvByteBufAllocator {
     private static final int SIZE = 128 * 1024;
     private static final int MAX_READS_IN_A_ROW = 8;

@@ -3,6 +3,7 @@ package dev.mortise.server.net;
 import dev.mortise.StartupException;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
+import dev.mortise.persistence.disk.IoErrors;
 import dev.mortise.server.config.PathSetting;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelFuture;
@@ -70,7 +71,7 @@ final class UnixSocket {
             }
             result.channel().config().setAutoRead(true);
         } catch (IOException e) {
-            throw new StartupException("cannot listen on the socket " + file + ": " + e, e);
+            throw new StartupException("cannot listen on the socket " + file + ": " + IoErrors.describe(e), e);
         }
     }
 

@@ -40,7 +40,7 @@ final class Convert extends Tool {
             return fail("--to: " + e.getMessage());
         }
         if (disk.isPresent(output)) {
-            return fail(output + " exists already");
+            return fail(output.toAbsolutePath() + " exists already");
         }
         Engine engine = loadFirst(found);
         engine.expireAllKeys();

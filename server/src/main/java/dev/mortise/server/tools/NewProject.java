@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Bytes;
 import dev.mortise.persistence.disk.Disk;
+import dev.mortise.persistence.disk.IoErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -58,7 +59,7 @@ final class NewProject implements Callable<Integer> {
                 write(file.getKey(), directory.resolve(fillIn(file.getValue(), name)), name);
             }
         } catch (IOException e) {
-            return fail("cannot write the project: " + e);
+            return fail("cannot write the project: " + IoErrors.describe(e));
         }
         System.out.println(fillIn("""
                 Wrote %s. Its build needs Mortise's artifacts, which `mvn install -Dquick -DskipTests` in Mortise's own directory

@@ -7,6 +7,7 @@ import dev.mortise.engine.Engine;
 import dev.mortise.engine.keyspace.RedisObject;
 import dev.mortise.persistence.SavedData;
 import dev.mortise.persistence.disk.Disk;
+import dev.mortise.persistence.disk.IoErrors;
 import dev.mortise.persistence.disk.StorageException;
 import dev.mortise.server.Server;
 import dev.mortise.server.config.Configuration;
@@ -72,7 +73,7 @@ public abstract class Tool implements Callable<Integer> {
         } catch (StartupException | StorageException e) {
             return fail(String.valueOf(e.getMessage()));
         } catch (IOException | UncheckedIOException e) {
-            return fail(e.toString());
+            return fail(IoErrors.describe(e));
         } finally {
             out.flush();
         }

@@ -63,7 +63,8 @@ class OperatorTest {
             appenddirname other        | would be ignored
             maxmemory lots             | memory value
             user u on hunter2          | rule 2: Syntax error
-            include absent.conf        | absent.conf
+            include absent.conf        | absent.conf does not exist
+            requirepass hunter2 # prod | takes one value
             """)
     void badLineIsNamedWithItsFileAndNoPassword(String line, String cause) {
         Path included = sandbox.file("included.conf", "\r\n" + line + "\r\n");

@@ -13,7 +13,7 @@ final class Dense {
     private static final int GROUP_BYTES = GROUP_SIZE * RANK_BITS / Byte.SIZE;
     static final int LENGTH = Header.LENGTH + GROUPS * GROUP_BYTES;
 
-    /** A group is the top of a long, which so starts inside the value even for the first, and ends inside it for the last. */
+    /** A group is the top of a long, so it starts inside the value even for the first, and ends inside it for the last. */
     private static final int SLACK_BYTES = Long.BYTES - GROUP_BYTES;
 
     private static final int SLACK_BITS = SLACK_BYTES * Byte.SIZE;

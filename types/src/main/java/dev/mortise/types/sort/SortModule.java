@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code SORT} and {@code SORT_RO}. */
 public final class SortModule implements RedisModule {
-    /** {@code GET} patterns multiply a result, which so can be far larger than all the data. */
+    /** {@code GET} patterns multiply a result, so it can be far larger than all the data. */
     private static final long MAX_STORED_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
     @Override
