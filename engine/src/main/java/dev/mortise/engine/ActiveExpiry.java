@@ -1,5 +1,6 @@
 package dev.mortise.engine;
 
+import java.util.concurrent.locks.LockSupport;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.Keyspace;
 import dev.mortise.engine.keyspace.RedisObject;
@@ -9,8 +10,8 @@ import java.util.function.Consumer;
 final class ActiveExpiry {
     private static final long SLICE_NANOS = 1_000_000;
 
-    /** At ten runs a second, a quarter of the time. */
-    private static final int MAX_SLICES = 25;
+    /** With a tenth of a second between runs, a fifth of the time. */
+    private static final int MAX_SLICES = 33;
 
     /** A slice that finds fewer keys than this is the last of its run. */
     private static final int WORTHWHILE_KEYS = 200;
@@ -26,6 +27,9 @@ final class ActiveExpiry {
         boolean worthwhile = true;
         for (int slice = 0; slice < MAX_SLICES && worthwhile; slice++) {
             worthwhile = engine.lock().callInBackground(() -> sweep(SLICE_NANOS));
+            if (worthwhile) {
+                LockSupport.parkNanos(SLICE_NANOS); // Back to back, the slices would be one long wait for a client.
+            }
         }
     }
 

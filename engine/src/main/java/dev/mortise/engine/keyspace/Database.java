@@ -30,6 +30,9 @@ public final class Database {
     /** Drawing keys until one has a deadline pays while at least one in this many has. */
     private static final int MAX_DRAWS_PER_DEADLINE = 64;
 
+    /** A zone holds up to 30,000 or so, which would take many milliseconds to delete. */
+    private static final int MAX_SWEPT_RECORDS = 512;
+
     /** Fewer stay in the processor's cache. */
     private static final int MIN_PREFETCHED_OBJECTS = 4096;
 
@@ -320,7 +323,7 @@ public final class Database {
     }
 
     /**
-     * Passes the records of one zone that have expired, or have expired parts, to the visitor, which must remove or replace them.
+     * Passes some records of one zone that have expired, or have expired parts, to the visitor, which must remove or replace them.
      *
      * @return false if no zone holds one
      */
@@ -331,6 +334,9 @@ public final class Database {
         }
         List<RedisObject> found = new ArrayList<>();
         arena.forEachBlock(zone, address -> {
+            if (found.size() == MAX_SWEPT_RECORDS) {
+                return;
+            }
             RedisObject object = objectAt(address);
             long next = nextDeadline(object);
             if (next != Keys.NO_DEADLINE && next < now) {
@@ -339,6 +345,9 @@ public final class Database {
                 deadlines.note(zone, next);
             }
         });
+        if (found.size() == MAX_SWEPT_RECORDS) {
+            deadlines.note(zone, now - 1);
+        }
         found.forEach(due);
         return true;
     }
