@@ -92,6 +92,7 @@
             <argLine>-XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
               <mortise.root>${maven.multiModuleProjectDirectory}</mortise.root>
+              <mortise.scripts>2</mortise.scripts>
               <junit.jupiter.execution.timeout.default>2m</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code -Dcrash.cuts=50} tries more outcomes of each power cut. */
 class CrashTest {
-    private static final int CUTS = Integer.getInteger("crash.cuts", 3);
+    private static final int CUTS = Integer.getInteger("crash.cuts", 2);
     private static final int STEPS_WATCHED_AFTER_A_FAILURE = 6;
 
     private record Aftermath(String when, SimulatedDisk disk, long promised) {

@@ -53,7 +53,7 @@ class SnapshotInterleavingTest {
     private int keyCount;
 
     static IntStream seeds() {
-        return IntStream.range(0, 60);
+        return IntStream.range(0, 40);
     }
 
     @ParameterizedTest

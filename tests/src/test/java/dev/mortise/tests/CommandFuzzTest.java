@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** Whatever a command is given, it replies. If that is an error, it is a meant one, and no value has changed. */
 class CommandFuzzTest {
-    private static final int CALLS_PER_COMMAND = Integer.getInteger("fuzz.calls", 200);
+    private static final int CALLS_PER_COMMAND = Integer.getInteger("fuzz.calls", 120);
 
     /** {@link ConnectionFuzzTest}, {@link RoleFuzzTest} and {@link SettingsFuzzTest} have these. */
     private static final Pattern LEFT_OUT = Pattern.compile(

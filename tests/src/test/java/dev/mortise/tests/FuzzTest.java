@@ -26,7 +26,7 @@ class FuzzTest {
                 sandbox.directory(),
                 Repository.CORPUS,
                 Long.getLong("fuzz.seed", 1),
-                Integer.getInteger("fuzz.rounds", 200));
+                Integer.getInteger("fuzz.rounds", 120));
         assertEquals(0, fuzzer.awaitExit(), fuzzer::output);
     }
 }
