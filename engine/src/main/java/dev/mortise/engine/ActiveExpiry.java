@@ -1,9 +1,9 @@
 package dev.mortise.engine;
 
-import java.util.concurrent.locks.LockSupport;
 import dev.mortise.engine.keyspace.Database;
 import dev.mortise.engine.keyspace.Keyspace;
 import dev.mortise.engine.keyspace.RedisObject;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** Deletes expired keys in the background, in slices short enough that clients do not notice. */
