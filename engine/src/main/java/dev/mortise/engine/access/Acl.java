@@ -73,10 +73,11 @@ public final class Acl {
         return user.toString().equals(withRequiredPassword(User.unrestricted()).toString());
     }
 
-    /** Whether rules have given the default user another password than {@code requirepass}, or none. */
-    public boolean overridesRequiredPassword() {
+    /** Whether rules leave a setting without effect, as those that give the default user another password, or none, do. */
+    public boolean overrides(Setting<?> setting) {
         User user = defaultUser();
-        return !requiredPassword.isEmpty()
+        return setting.equals(PASSWORD)
+                && !requiredPassword.isEmpty()
                 && user.isEnabled()
                 && (user.needsNoPassword() || !user.accepts(Bytes.of(requiredPassword)));
     }

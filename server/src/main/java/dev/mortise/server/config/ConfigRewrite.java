@@ -26,6 +26,7 @@ public final class ConfigRewrite {
 
     private final Path file;
     private final Catalog catalog;
+    private final Acl acl;
 
     /** With those of the files that it includes. */
     private final List<Directive> present;
@@ -33,14 +34,15 @@ public final class ConfigRewrite {
     private final List<String> lines;
     private final List<String> appended = new ArrayList<>();
 
-    private ConfigRewrite(Path file, Catalog catalog) {
+    private ConfigRewrite(Path file, Catalog catalog, Acl acl) {
         this.file = file;
         this.catalog = catalog;
+        this.acl = acl;
         this.present = DirectiveParser.parseFile(file);
         this.lines = new ArrayList<>(DirectiveParser.read(file).lines().toList());
     }
 
-    public static void register(Catalog catalog, @Nullable Path file, UserFiles users) {
+    public static void register(Catalog catalog, Acl acl, @Nullable Path file, UserFiles users) {
         catalog.builtIns()
                 .command("CONFIG REWRITE")
                 .flags(CommandFlag.ADMIN)
@@ -50,7 +52,7 @@ public final class ConfigRewrite {
                         throw new CommandException("ERR The server is running without a config file");
                     }
                     try {
-                        new ConfigRewrite(file, catalog).write(users);
+                        new ConfigRewrite(file, catalog, acl).write(users);
                     } catch (IOException | StartupException e) {
                         throw new CommandException("ERR Rewriting config file: " + IoErrors.describe(e));
                     }
@@ -59,13 +61,7 @@ public final class ConfigRewrite {
     }
 
     private void write(UserFiles users) throws IOException {
-        catalog.settings().byName().values().stream().distinct().forEach(value -> {
-            if (!value.setting().equals(Acl.PASSWORD) || !users.overridesRequiredPassword()) {
-                update(value);
-            } else if (!new Configuration(present).valueOf(Acl.PASSWORD).isEmpty()) {
-                replace(Acl.PASSWORD, "");
-            }
-        });
+        catalog.settings().byName().values().stream().distinct().forEach(this::update);
         replaceAll("user", users.configLines());
         replaceAll(
                 "loadmodule",
@@ -88,14 +84,18 @@ public final class ConfigRewrite {
 
     private <T> void update(Settings.Value<T> value) {
         Setting<T> setting = value.setting();
-        // Output limits are parsed on top of the present ones, so the file's cannot be told from them.
-        if (setting.name().equals("client-output-buffer-limit")
-                ? value.isDefault()
-                        && present.stream().noneMatch(line -> line.name().equals(setting.name()))
-                : value.chosen().equals(new Configuration(present).valueOf(setting))) {
-            return;
+        T wanted = acl.overrides(setting) ? setting.defaultValue() : value.chosen();
+        if (!fileGives(setting, wanted)) {
+            String text = setting.printer().apply(wanted);
+            replace(setting, setting.name().equals("replicaof") && text.isEmpty() ? "no one" : text);
         }
-        replace(setting, setting.name().equals("replicaof") && value.isDefault() ? "no one" : value.print());
+    }
+
+    private <T> boolean fileGives(Setting<T> setting, T wanted) {
+        Configuration configuration = new Configuration(present);
+        // Output limits are parsed on top of the present ones, so the file's cannot be told from them.
+        return !(setting.name().equals("client-output-buffer-limit") && configuration.has(setting.name()))
+                && configuration.valueOf(setting).equals(wanted);
     }
 
     private void replace(Setting<?> setting, String text) {

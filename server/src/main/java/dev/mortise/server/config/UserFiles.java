@@ -49,14 +49,10 @@ public final class UserFiles {
             throw lines.getFirst().refused("users must be either here or in the 'aclfile'");
         }
         load(hasFile() ? DirectiveParser.parseFile(path()) : lines);
-        if (overridesRequiredPassword()) {
+        if (acl.overrides(Acl.PASSWORD)) {
             throw new StartupException(
                     "'requirepass' would have no effect, as the line 'user default' has another password or none. Change or remove one of them");
         }
-    }
-
-    boolean overridesRequiredPassword() {
-        return acl.overridesRequiredPassword();
     }
 
     private void load(List<Directive> lines) {
