@@ -7,33 +7,50 @@ import dev.mortise.api.CommandException;
 import dev.mortise.api.Numbers;
 import dev.mortise.api.spi.ReplyBuffer;
 import dev.mortise.api.spi.Request;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.CompositeByteBuf;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** Encodes replies and requests into a growing array, from which they are copied to a socket or a file in one piece. */
+/**
+ * Encodes replies and requests into a growing array, from which they are copied to a socket or a file in one piece. A writer
+ * {@link #forSockets} spares a long string that detour: it goes straight into the socket's buffers, after all that came before it.
+ */
 public final class RespWriter extends ReplyBuffer {
     private static final int INITIAL_CAPACITY = 16 * 1024;
     private static final int ONE_REPLY_CAPACITY = 256;
     private static final int MAX_KEPT_CAPACITY = 4 * 1024 * 1024;
     private static final int MAX_CAPACITY = Integer.MAX_VALUE - 16;
+    private static final int MIN_DIRECT_LENGTH = 32 * 1024;
 
     /** A type byte, a number and a line end. */
     private static final int MAX_HEADER_LENGTH = Numbers.MAX_LONG_LENGTH + 3;
 
     private final byte[] digits = new byte[Numbers.MAX_DOUBLE_LENGTH];
+    private final int minDirectLength;
     private byte[] array;
     private int size;
 
+    /** What comes before the array's bytes. */
+    private @Nullable CompositeByteBuf direct;
+
     public RespWriter() {
-        this(INITIAL_CAPACITY);
+        this(INITIAL_CAPACITY, Integer.MAX_VALUE);
     }
 
-    private RespWriter(int capacity) {
-        array = new byte[capacity];
+    private RespWriter(int capacity, int minDirectLength) {
+        this.array = new byte[capacity];
+        this.minDirectLength = minDirectLength;
+    }
+
+    /** A writer that is read by {@link #drain} alone. It may hold pooled memory until then, or until {@link #clear}. */
+    public static RespWriter forSockets() {
+        return new RespWriter(INITIAL_CAPACITY, MIN_DIRECT_LENGTH);
     }
 
     @Override
     public RespWriter newBuffer() {
-        return new RespWriter(ONE_REPLY_CAPACITY);
+        return new RespWriter(ONE_REPLY_CAPACITY, Integer.MAX_VALUE);
     }
 
     /** The array whose first {@link #position} bytes have been written. A later write may replace it. */
@@ -43,11 +60,36 @@ public final class RespWriter extends ReplyBuffer {
 
     @Override
     public int position() {
-        return size;
+        return arrayStart() + size;
+    }
+
+    private int arrayStart() {
+        return direct == null ? 0 : direct.capacity();
+    }
+
+    /** Takes out all that has been written, as a buffer for a socket. */
+    public ByteBuf drain() {
+        ByteBuf all = direct == null ? DirectBytes.copyOf(array, 0, size) : moveArrayOut();
+        direct = null;
+        clear();
+        return all;
+    }
+
+    private CompositeByteBuf moveArrayOut() {
+        if (direct == null) {
+            direct = DirectBytes.noPieces();
+        }
+        DirectBytes.append(direct, array, 0, size);
+        size = 0;
+        return direct;
     }
 
     /** Empties the buffer, and gives back the memory of an unusually large reply. */
     public void clear() {
+        if (direct != null) {
+            direct.release();
+            direct = null;
+        }
         size = 0;
         if (array.length > MAX_KEPT_CAPACITY) {
             array = new byte[INITIAL_CAPACITY];
@@ -136,7 +178,18 @@ public final class RespWriter extends ReplyBuffer {
     @Override
     public void bulk(byte[] bytes, int offset, int length) {
         count(0);
-        blob('$', bytes, offset, length);
+        if (length < minDirectLength || hasOpenArray()) {
+            blob('$', bytes, offset, length);
+        } else {
+            directBulk(bytes, offset, length);
+        }
+    }
+
+    private void directBulk(byte[] bytes, int offset, int length) {
+        checkRoom((long) MAX_HEADER_LENGTH + length + 2);
+        header('$', length);
+        DirectBytes.append(moveArrayOut(), bytes, offset, length);
+        size = endLine(array, 0);
     }
 
     @Override
@@ -182,20 +235,24 @@ public final class RespWriter extends ReplyBuffer {
 
     @Override
     protected void truncate(int position) {
-        size = position;
+        if (direct != null && position < direct.capacity()) {
+            direct.capacity(position);
+        }
+        size = position - arrayStart();
     }
 
     @Override
     protected void insertArray(int position, int length) {
         reserve(MAX_HEADER_LENGTH);
-        if (position > size) {
+        int at = position - arrayStart();
+        if (at > size) {
             return; // The reply has just been dropped.
         }
         int elementsEnd = size;
         header('*', length);
         byte[] header = Arrays.copyOfRange(array, elementsEnd, size);
-        System.arraycopy(array, position, array, position + header.length, elementsEnd - position);
-        System.arraycopy(header, 0, array, position, header.length);
+        System.arraycopy(array, at, array, at + header.length, elementsEnd - at);
+        System.arraycopy(header, 0, array, at, header.length);
     }
 
     private void absent(char resp2Type) {
@@ -263,14 +320,18 @@ public final class RespWriter extends ReplyBuffer {
         }
     }
 
-    private void grow(long length) {
-        if (size > MAX_BYTES) {
+    private void checkRoom(long length) {
+        if (position() > MAX_BYTES) {
             overflow();
         }
-        long needed = size + length;
-        if (needed > MAX_CAPACITY) {
+        if (position() + length > MAX_CAPACITY) {
             throw new CommandException("ERR the reply would be larger than 2 GB");
         }
+    }
+
+    private void grow(long length) {
+        checkRoom(length);
+        long needed = size + length;
         if (needed > array.length) {
             long ample = Math.max(Math.min(2L * size, MAX_BYTES + (long) INITIAL_CAPACITY), size + size / 8L);
             array = Arrays.copyOf(array, (int) Math.min(MAX_CAPACITY, Math.max(needed + INITIAL_CAPACITY, ample)));

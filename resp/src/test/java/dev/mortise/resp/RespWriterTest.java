@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.Reply;
 import dev.mortise.api.spi.Request;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -142,6 +144,52 @@ class RespWriterTest {
         out.clear();
         assertEquals(0, out.position());
         assertTrue(out.array().length < 100_000);
+    }
+
+    @Test
+    void aWriterForSocketsGivesTheSameBytes() {
+        RespWriter forSockets = RespWriter.forSockets();
+        for (int seed = 0; seed < 200; seed++) {
+            writeReplies(out, new Random(seed));
+            writeReplies(forSockets, new Random(seed));
+            assertEquals(out.position(), forSockets.position());
+            ByteBuf drained = forSockets.drain();
+            assertTrue(Unpooled.wrappedBuffer(out.array(), 0, out.position()).equals(drained), "seed " + seed);
+            assertTrue(drained.release());
+            out.clear();
+        }
+    }
+
+    private static void writeReplies(RespWriter writer, Random random) {
+        for (int replies = random.nextInt(6); replies > 0; replies--) {
+            int start = writer.startReply(2);
+            writeValue(writer, random, 2);
+            if (random.nextInt(3) == 0) {
+                writer.rewind(start);
+                writer.error("ERR taken back");
+            }
+        }
+    }
+
+    private static void writeValue(Reply reply, Random random, int depth) {
+        switch (random.nextInt(depth == 0 ? 2 : 4)) {
+            case 0 -> reply.integer(random.nextLong());
+            case 1 -> {
+                byte[] bytes = new byte[1 + random.nextInt(random.nextInt(8) == 0 ? 600_000 : 60_000)];
+                random.nextBytes(bytes);
+                reply.bulk(bytes, 1, bytes.length - 1);
+            }
+            case 2 -> {
+                reply.array(2);
+                writeValue(reply, random, depth - 1);
+                writeValue(reply, random, depth - 1);
+            }
+            default -> {
+                reply.beginArray();
+                writeValue(reply, random, depth - 1);
+                reply.endArray();
+            }
+        }
     }
 
     private void assertReply(String expected, Consumer<Reply> handler) {

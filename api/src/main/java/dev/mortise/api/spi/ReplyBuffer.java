@@ -97,6 +97,11 @@ public abstract class ReplyBuffer implements Reply {
         open = null;
     }
 
+    /** Whether {@link #insertArray} is still to come for an earlier position. */
+    protected final boolean hasOpenArray() {
+        return open != null;
+    }
+
     /** Whether exactly one whole reply has been written. */
     public final boolean isComplete() {
         return owed == 0 && open == null;

@@ -6,7 +6,6 @@ import dev.mortise.engine.Durability;
 import dev.mortise.engine.Outcome;
 import dev.mortise.resp.RespWriter;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.CompositeByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -18,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class Outbox {
     /** Above this, replies go out at once rather than at the end of the turn. */
     private static final int MAX_UNSENT_BYTES = 128 * 1024;
-
-    /** A much larger buffer would be asked of the system, and cleared, each time. */
-    private static final int MAX_POOLED_BYTES = 256 * 1024;
 
     private record Held(ByteBuf replies, long logPosition, Outcome.@Nullable Span writeReplies) {}
 
@@ -38,9 +34,9 @@ final class Outbox {
 
     /** Takes the replies out of the writer. */
     void add(RespWriter out, long logPosition, Outcome.@Nullable Span writeReplies) {
-        ByteBuf replies = copy(out.array(), 0, out.position());
-        unsentBytes += out.position();
-        link.countSent(out.position());
+        ByteBuf replies = out.drain();
+        unsentBytes += replies.readableBytes();
+        link.countSent(replies.readableBytes());
         if (held.isEmpty()) {
             turn.sendLater(this);
         }
@@ -48,17 +44,6 @@ final class Outbox {
         if (unsentBytes > MAX_UNSENT_BYTES) {
             release();
         }
-    }
-
-    private ByteBuf copy(byte[] bytes, int from, int length) {
-        if (length <= MAX_POOLED_BYTES) {
-            return channel.alloc().directBuffer(length).writeBytes(bytes, from, length);
-        }
-        CompositeByteBuf pieces = channel.alloc().compositeDirectBuffer(length / MAX_POOLED_BYTES + 1);
-        for (int left = length; left > 0; left -= MAX_POOLED_BYTES) {
-            pieces.addComponent(true, copy(bytes, from + length - left, Math.min(left, MAX_POOLED_BYTES)));
-        }
-        return pieces;
     }
 
     /** Waits for the log, and sends everything. */

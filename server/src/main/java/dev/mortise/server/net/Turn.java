@@ -20,7 +20,7 @@ final class Turn {
     private final Engine engine;
     private final Durability durability;
     private final SharedInput input = new SharedInput();
-    private RespWriter scratch = new RespWriter();
+    private RespWriter scratch = RespWriter.forSockets();
     private final ArrayDeque<Connection> prepared = new ArrayDeque<>();
     private boolean finishing;
     private final ArrayDeque<Connection> toRun = new ArrayDeque<>();
@@ -73,11 +73,12 @@ final class Turn {
     /** Takes a whole turn from inside a command. */
     void serveOthers() {
         RespWriter inUse = scratch;
-        scratch = new RespWriter();
+        scratch = RespWriter.forSockets();
         try {
             eventLoop.runOnce();
             runAndSend();
         } finally {
+            scratch.clear();
             scratch = inUse;
         }
     }
