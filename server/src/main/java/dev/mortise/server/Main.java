@@ -84,17 +84,7 @@ public final class Main {
     }
 
     private static void configureLogging(String stream) {
-        Map.of(
-                        "logFile",
-                        stream,
-                        "showDateTime",
-                        "true",
-                        "dateTimeFormat",
-                        "yyyy-MM-dd HH:mm:ss.SSS",
-                        "showThreadName",
-                        "false",
-                        "showLogName",
-                        "false")
+        Map.of("logFile", stream, "showThreadName", "false", "showLogName", "false")
                 .forEach((name, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value));
     }
 

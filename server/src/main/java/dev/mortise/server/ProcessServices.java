@@ -1,7 +1,5 @@
 package dev.mortise.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.mortise.StartupException;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Setting;
@@ -12,7 +10,6 @@ import dev.mortise.server.config.PathSetting;
 import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -65,9 +62,7 @@ final class ProcessServices implements Server.Extension {
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.dev.mortise", level);
         String file = configuration.valueOf(LOG_FILE);
         try {
-            if (!file.isEmpty()) {
-                System.setOut(new PrintStream(new FileOutputStream(file, true), true, UTF_8));
-            }
+            System.setOut(new TimedLog(file.isEmpty() ? System.out : new FileOutputStream(file, true)));
         } catch (IOException e) {
             throw new StartupException("cannot open the 'logfile': " + e.getMessage(), e);
         }

@@ -15,7 +15,7 @@ final class Rehearsal {
 
     /** Takes a directory for the server's files. */
     public static void main(String[] args) throws IOException, InterruptedException {
-        Main.run("--version");
+        Main.run("--port", "0"); // Goes the command line's way, and is refused before it touches a port or file.
         for (int start = 0; start < 2; start++) {
             try (Mortise server = Mortise.builder()
                             .directory(Path.of(args[0]))

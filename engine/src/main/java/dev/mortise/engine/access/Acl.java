@@ -76,7 +76,7 @@ public final class Acl {
     /** Whether rules leave a setting without effect, as those that give the default user another password, or none, do. */
     public boolean overrides(Setting<?> setting) {
         User user = defaultUser();
-        return setting.equals(PASSWORD)
+        return setting.name().equals(PASSWORD.name())
                 && !requiredPassword.isEmpty()
                 && user.isEnabled()
                 && (user.needsNoPassword() || !user.accepts(Bytes.of(requiredPassword)));

@@ -8,7 +8,9 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.UnknownHostException;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A word of the {@code bind} setting.
@@ -20,10 +22,11 @@ record BindAddress(InetAddress address, boolean optional) {
         if (text.isBlank()) {
             throw new IllegalArgumentException("it needs at least one address");
         }
-        return Arrays.stream(text.strip().split(" +"))
+        Map<InetAddress, BindAddress> byAddress = new LinkedHashMap<>();
+        Arrays.stream(text.strip().split(" +"))
                 .map(BindAddress::parse)
-                .distinct()
-                .toList();
+                .forEach(word -> byAddress.merge(word.address, word, (one, other) -> one.optional ? other : one));
+        return List.copyOf(byAddress.values());
     }
 
     private static BindAddress parse(String word) {

@@ -3,6 +3,7 @@ package dev.mortise.tests.operations;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mortise.Mortise;
@@ -171,6 +172,11 @@ class OperatorTest {
         assertEquals(0, server.terminate());
         assertFalse(Files.exists(pid));
         Served.assertHas(Files.readString(log), "earlier\n", "have been waiting", "Napper.lambda$register");
+        assertLinesMatch(
+                List.of("earlier", "\\d{4}-\\d\\d-\\d\\d [\\d:]{8}\\.\\d{3} INFO Ready.*", ">> the rest >>"),
+                Files.readAllLines(log).stream()
+                        .filter(line -> !line.contains("Loaded"))
+                        .toList());
     }
 
     @Test

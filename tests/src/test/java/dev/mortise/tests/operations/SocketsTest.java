@@ -179,6 +179,12 @@ class SocketsTest extends Served {
     }
 
     @Test
+    void anAddressMayBeGivenTwice() {
+        start(Mortise.builder().set("bind", "-" + Sandbox.LOOPBACK + " " + Sandbox.LOOPBACK));
+        admin.ok("SET", "k", "v");
+    }
+
+    @Test
     void protectedModeKeepsOtherMachinesOutUntilThereIsAPassword() throws IOException {
         String own = NetworkInterface.networkInterfaces()
                 .flatMap(NetworkInterface::inetAddresses)
