@@ -3,6 +3,7 @@ package dev.mortise.engine;
 import dev.mortise.api.spi.Request;
 import dev.mortise.engine.catalog.Command;
 import dev.mortise.engine.catalog.CommandTable;
+import dev.mortise.engine.catalog.KeySpec;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ public final class Batch {
     public static final int MAX_REQUESTS = 128;
 
     private static final Command[] NO_COMMANDS = {};
+    private static final KeySpec.Run[] NO_KEYS = {};
 
     private final Session session;
     private final Transaction transaction;
@@ -43,7 +45,7 @@ public final class Batch {
             Command command = table.find(request);
             found[i] = command;
             mayRunScripts |= command != null && command.mayRunScripts();
-            keys.add(i, request, command == null ? null : command.leadingKeys());
+            keys.add(i, request, command == null ? NO_KEYS : command.keyRuns());
         }
         requests = newRequests;
         commands = found;

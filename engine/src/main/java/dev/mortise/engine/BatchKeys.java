@@ -7,7 +7,6 @@ import dev.mortise.engine.keyspace.Database;
 import dev.mortise.structures.HashIndex;
 import dev.mortise.structures.SeededHash;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The hashes of a batch's keys and, after a {@link Lookahead}, where their records probably are. A key that a command asks
@@ -38,8 +37,8 @@ final class BatchKeys {
         layout = NO_LAYOUT;
     }
 
-    void add(int requestIndex, Request request, KeySpec.@Nullable Range keys) {
-        if (keys != null) {
+    void add(int requestIndex, Request request, KeySpec.Run[] runs) {
+        for (KeySpec.Run keys : runs) {
             int last = keys.lastPosition(request);
             for (int position = keys.first(); position <= last && count < MAX_KEYS; position += keys.step()) {
                 if (count == hashes.length) {

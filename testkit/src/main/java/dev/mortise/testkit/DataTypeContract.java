@@ -67,8 +67,7 @@ public abstract class DataTypeContract {
         for (Command command : declared.commands()) {
             if (command.flags().contains(CommandFlag.READONLY)
                     && !command.flags().contains(CommandFlag.BLOCKING)
-                    && command.leadingKeys() != null
-                    && command.leadingKeys().first() == command.nameWords()) {
+                    && command.startsWithKey()) {
                 Stream.of(List.of(key), List.of(key, 10), List.of(key, 0, -1))
                         .filter(arguments -> command.acceptsWordCount(command.nameWords() + arguments.size()))
                         .limit(1)

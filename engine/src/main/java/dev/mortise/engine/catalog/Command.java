@@ -34,7 +34,7 @@ public final class Command {
     private final int arity;
     private final int nameWords;
     private final List<KeySpec> keySpecs;
-    private final KeySpec.@Nullable Range leadingKeys;
+    private final KeySpec.Run[] keyRuns;
 
     /** Pairs of first and last position, each counted from the end if negative. */
     private final int[] integerRanges;
@@ -87,7 +87,7 @@ public final class Command {
         ArgumentLayout layout = new ArgumentLayout(nameWords, documentation.arguments());
         this.arity = layout.arity();
         this.keySpecs = layout.keySpecs();
-        this.leadingKeys = !keySpecs.isEmpty() && keySpecs.get(0) instanceof KeySpec.Range range ? range : null;
+        this.keyRuns = keySpecs.stream().filter(KeySpec.Run.class::isInstance).toArray(KeySpec.Run[]::new);
         this.integerRanges = integers.stream()
                 .flatMapToInt(index -> IntStream.of(layout.first(index), layout.last(index)))
                 .toArray();
@@ -103,7 +103,7 @@ public final class Command {
                         && !ABOUT_THE_CONNECTION.matcher(name).matches();
         this.categories = categoriesOf(documentation, flags);
         this.builtIn = documentation.module().equals(Catalog.BUILT_IN);
-        if (prefetch != null && (leadingKeys == null || leadingKeys.first() != nameWords)) {
+        if (prefetch != null && !startsWithKey()) {
             throw new IllegalArgumentException("a prefetcher needs a key as the first argument");
         }
     }
@@ -119,7 +119,7 @@ public final class Command {
         arity = plain.arity;
         nameWords = plain.nameWords;
         keySpecs = plain.keySpecs;
-        leadingKeys = plain.leadingKeys;
+        keyRuns = plain.keyRuns;
         integerRanges = plain.integerRanges;
         prefetch = plain.prefetch;
         event = plain.event;
@@ -223,9 +223,13 @@ public final class Command {
         return keySpecs;
     }
 
-    /** The first of its keys that have fixed places. */
-    public KeySpec.@Nullable Range leadingKeys() {
-        return leadingKeys;
+    /** Those of {@link #keySpecs} that are cheap enough to follow ahead of the command. Do not change the array. */
+    public KeySpec.Run[] keyRuns() {
+        return keyRuns;
+    }
+
+    public boolean startsWithKey() {
+        return keyRuns.length > 0 && keyRuns[0].first() == nameWords;
     }
 
     public @Nullable Prefetch<?> prefetch() {

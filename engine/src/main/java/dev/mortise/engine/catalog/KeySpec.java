@@ -10,33 +10,48 @@ public sealed interface KeySpec {
     /** Returns the positions of the keys, or null if the request is malformed. */
     int @Nullable [] positions(Request request);
 
+    /** Keys at even steps from a fixed place on, which takes no search to find. */
+    sealed interface Run extends KeySpec {
+        int first();
+
+        int step();
+
+        /** Within the request, however few words it has. Negative if its count of keys is wrong. */
+        int lastPosition(Request request);
+
+        @Override
+        default int @Nullable [] positions(Request request) {
+            int last = lastPosition(request);
+            return last < 0
+                    ? null
+                    : IntStream.iterate(first(), i -> i <= last, i -> i + step())
+                            .toArray();
+        }
+    }
+
     /**
      * Keys at fixed places.
      *
      * @param last a position, or if negative a distance from the end: -1 is the last word
      */
-    record Range(int first, int last, int step) implements KeySpec {
+    record Range(int first, int last, int step) implements Run {
         @Override
-        public int[] positions(Request request) {
-            int end = lastPosition(request);
-            return IntStream.iterate(first, i -> i <= end, i -> i + step).toArray();
-        }
-
         public int lastPosition(Request request) {
             return last < 0 ? request.size() + last : Math.min(last, request.size() - 1);
         }
     }
 
     /** Keys that follow the number of them. */
-    record Counted(int countPosition, int step) implements KeySpec {
+    record Counted(int countPosition, int step) implements Run {
         @Override
-        public int @Nullable [] positions(Request request) {
-            long count = Numbers.parseOr(request.word(countPosition), -1);
-            return count < 0 || count > (request.size() - countPosition - 1) / step
-                    ? null
-                    : IntStream.range(0, (int) count)
-                            .map(i -> countPosition + 1 + i * step)
-                            .toArray();
+        public int first() {
+            return countPosition + 1;
+        }
+
+        @Override
+        public int lastPosition(Request request) {
+            long count = countPosition < request.size() ? Numbers.parseOr(request.word(countPosition), -1) : -1;
+            return count < 0 || count > (request.size() - first()) / step ? -1 : countPosition + (int) count * step;
         }
     }
 
