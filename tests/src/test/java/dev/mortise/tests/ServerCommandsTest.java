@@ -25,6 +25,12 @@ class ServerCommandsTest {
             NOSUCH
             CONFIG
             CONFIG NOSUCH
+            COMMAND GETKEYS ZUNIONSTORE d 1 a
+            COMMAND GETKEYS ZUNIONSTORE d 0 a
+            COMMAND GETKEYS ZUNION 0 a
+            COMMAND GETKEYS EVAL script 0 a
+            COMMAND GETKEYS EVAL script 2 a
+            COMMAND GETKEYS FCALL f x a
             CONFIG GET
             MEMORY USAGE
             MEMORY USAGE missing SAMPLES 0 SAMPLES 3

@@ -6,6 +6,7 @@ import static dev.mortise.engine.EngineCall.handler;
 import dev.mortise.api.Arguments;
 import dev.mortise.api.Bytes;
 import dev.mortise.api.CommandException;
+import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Glob;
 import dev.mortise.api.Registry;
 import dev.mortise.api.Reply;
@@ -147,10 +148,11 @@ final class CommandCommands {
         reply.beginArray();
         for (KeySpec spec : command.keySpecs()) {
             int[] positions = spec.positions(request);
-            if (positions == null) {
+            boolean lacksKeys = positions == null || (positions.length == 0 && spec instanceof KeySpec.Counted);
+            if (lacksKeys && !command.flags().contains(CommandFlag.SCRIPT)) {
                 throw new CommandException("ERR Invalid arguments specified for command");
             }
-            for (int position : positions) {
+            for (int position : Objects.requireNonNullElse(positions, new int[0])) {
                 if (withFlags) {
                     reply.array(2);
                 }
