@@ -127,7 +127,7 @@ public final class Server {
         VersionCommand.register(registry);
         MemoryReports.register(registry, engine);
         users = new UserFiles(engine.acl(), registry);
-        ConfigRewrite.register(catalog, engine.acl(), configuration.file(), users);
+        ConfigRewrite.register(catalog, configuration.file(), users);
         this.extension = extension.apply(engine);
         purge = new MemoryPurge(engine, this.extension::shrinkHeap);
         ShutdownCommand.register(registry, this);

@@ -73,11 +73,9 @@ public final class Acl {
         return user.toString().equals(withRequiredPassword(User.unrestricted()).toString());
     }
 
-    /** Whether rules leave a setting without effect, as those that give the default user another password, or none, do. */
-    public boolean overrides(Setting<?> setting) {
-        User user = defaultUser();
-        return setting.name().equals(PASSWORD.name())
-                && !requiredPassword.isEmpty()
+    /** Whether this one, as the default user, would have another password than {@code requirepass}, or none. */
+    public boolean overridesRequiredPassword(User user) {
+        return !requiredPassword.isEmpty()
                 && user.isEnabled()
                 && (user.needsNoPassword() || !user.accepts(Bytes.of(requiredPassword)));
     }

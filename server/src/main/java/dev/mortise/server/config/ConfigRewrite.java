@@ -4,7 +4,6 @@ import dev.mortise.StartupException;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Setting;
-import dev.mortise.engine.access.Acl;
 import dev.mortise.engine.catalog.Catalog;
 import dev.mortise.engine.catalog.Settings;
 import dev.mortise.persistence.disk.IoErrors;
@@ -26,7 +25,7 @@ public final class ConfigRewrite {
 
     private final Path file;
     private final Catalog catalog;
-    private final Acl acl;
+    private final UserFiles users;
 
     /** With those of the files that it includes. */
     private final List<Directive> present;
@@ -34,15 +33,15 @@ public final class ConfigRewrite {
     private final List<String> lines;
     private final List<String> appended = new ArrayList<>();
 
-    private ConfigRewrite(Path file, Catalog catalog, Acl acl) {
+    private ConfigRewrite(Path file, Catalog catalog, UserFiles users) {
         this.file = file;
         this.catalog = catalog;
-        this.acl = acl;
+        this.users = users;
         this.present = DirectiveParser.parseFile(file);
         this.lines = new ArrayList<>(DirectiveParser.read(file).lines().toList());
     }
 
-    public static void register(Catalog catalog, Acl acl, @Nullable Path file, UserFiles users) {
+    public static void register(Catalog catalog, @Nullable Path file, UserFiles users) {
         catalog.builtIns()
                 .command("CONFIG REWRITE")
                 .flags(CommandFlag.ADMIN)
@@ -52,7 +51,7 @@ public final class ConfigRewrite {
                         throw new CommandException("ERR The server is running without a config file");
                     }
                     try {
-                        new ConfigRewrite(file, catalog, acl).write(users);
+                        new ConfigRewrite(file, catalog, users).write();
                     } catch (IOException | StartupException e) {
                         throw new CommandException("ERR Rewriting config file: " + IoErrors.describe(e));
                     }
@@ -60,7 +59,7 @@ public final class ConfigRewrite {
                 });
     }
 
-    private void write(UserFiles users) throws IOException {
+    private void write() throws IOException {
         catalog.settings().byName().values().stream().distinct().forEach(this::update);
         replaceAll("user", users.configLines());
         replaceAll(
@@ -84,7 +83,7 @@ public final class ConfigRewrite {
 
     private <T> void update(Settings.Value<T> value) {
         Setting<T> setting = value.setting();
-        T wanted = acl.overrides(setting) ? setting.defaultValue() : value.chosen();
+        T wanted = value.isDefault() || users.supersede(setting) ? setting.defaultValue() : value.chosen();
         if (!fileGives(setting, wanted)) {
             String text = setting.printer().apply(wanted);
             replace(setting, setting.name().equals("replicaof") && text.isEmpty() ? "no one" : text);

@@ -6,6 +6,7 @@ import dev.mortise.api.Call;
 import dev.mortise.api.CommandException;
 import dev.mortise.api.CommandFlag;
 import dev.mortise.api.Registry;
+import dev.mortise.api.Setting;
 import dev.mortise.engine.access.Acl;
 import dev.mortise.engine.access.User;
 import dev.mortise.persistence.disk.IoErrors;
@@ -48,14 +49,39 @@ public final class UserFiles {
         if (hasFile() && !lines.isEmpty()) {
             throw lines.getFirst().refused("users must be either here or in the 'aclfile'");
         }
-        load(hasFile() ? DirectiveParser.parseFile(path()) : lines);
-        if (acl.overrides(Acl.PASSWORD)) {
-            throw new StartupException(
-                    "'requirepass' would have no effect, as the line 'user default' has another password or none. Change or remove one of them");
+        acl.replaceAll((hasFile() ? readFile() : parse(lines)).values());
+        if (acl.overridesRequiredPassword(acl.defaultUser())) {
+            throw new StartupException("'requirepass' would have no effect, as the line 'user default'"
+                    + (hasFile() ? " of the 'aclfile'" : "")
+                    + " has another password or none. Change or remove one of them");
         }
     }
 
-    private void load(List<Directive> lines) {
+    /**
+     * Whether the users of the next start take the place of a setting. An {@code aclfile} may lag behind the running ones.
+     *
+     * @throws StartupException if its default user agrees with neither the setting nor the running one
+     */
+    boolean supersede(Setting<?> setting) {
+        if (!setting.name().equals(Acl.PASSWORD.name())) {
+            return false;
+        }
+        User next = hasFile() ? readFile().get(User.DEFAULT_NAME) : acl.defaultUser();
+        if (next == null || !acl.overridesRequiredPassword(next)) {
+            return false;
+        }
+        if (!next.toString().equals(acl.defaultUser().toString())) {
+            throw new StartupException(
+                    "the default user in the 'aclfile' would override 'requirepass'. Run ACL SAVE first");
+        }
+        return true;
+    }
+
+    private Map<String, User> readFile() {
+        return parse(DirectiveParser.parseFile(path()));
+    }
+
+    private Map<String, User> parse(List<Directive> lines) {
         Map<String, User> users = new HashMap<>();
         for (Directive line : lines) {
             if (!line.name().equals("user") || line.words().isEmpty()) {
@@ -81,7 +107,7 @@ public final class UserFiles {
                         (e instanceof User.BadRule bad ? "rule " + (bad.index() + 1) + ": " : "") + e.getMessage());
             }
         }
-        acl.replaceAll(users.values());
+        return users;
     }
 
     private Path path() {
@@ -94,7 +120,7 @@ public final class UserFiles {
 
     private void reload(Call call) {
         try {
-            load(DirectiveParser.parseFile(path()));
+            acl.replaceAll(readFile().values());
         } catch (StartupException e) {
             throw new CommandException("ERR " + e.getMessage() + ". No user has changed");
         }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.mortise.Client;
 import dev.mortise.StartupException;
+import dev.mortise.api.CommandException;
 import dev.mortise.server.Server;
 import dev.mortise.server.config.DirectiveParser;
 import dev.mortise.tests.support.ChildProcess;
@@ -59,6 +60,40 @@ class ConfigMistakesTest {
         Path config = sandbox.file("main.conf", "requirepass old");
         withServer(config, client -> {
             client.call("ACL", "SETUSER", "default", "resetpass", ">new");
+            client.call("CONFIG", "REWRITE");
+        });
+        withServer(config, client -> assertEquals("OK", client.callText("AUTH", "new")));
+    }
+
+    @Test
+    void aRewriteKeepsThePasswordUntilTheAclFileHasTheNewOne() {
+        Path config = sandbox.file("main.conf", "requirepass old\naclfile " + sandbox.file("users.acl", ""));
+        withServer(config, client -> {
+            client.call("ACL", "SETUSER", "default", "resetpass", ">new");
+            client.call("CONFIG", "REWRITE");
+        });
+        withServer(config, client -> {
+            assertThrows(CommandException.class, () -> client.call("AUTH", "default", "new"));
+            client.call("ACL", "SETUSER", "default", "resetpass", ">new");
+            client.call("ACL", "SAVE");
+            client.call("CONFIG", "REWRITE");
+        });
+        withServer(config, client -> {
+            assertThrows(CommandException.class, () -> client.call("AUTH", "default", "old"));
+            assertEquals("OK", client.callText("AUTH", "new"));
+        });
+    }
+
+    @Test
+    void aRewriteRefusesAPasswordThatTheAclFileWouldOverride() {
+        Path config = sandbox.file("main.conf", "aclfile " + sandbox.file("users.acl", "user default on nopass +@all"));
+        withServer(config, client -> {
+            client.call("CONFIG", "SET", "requirepass", "new");
+            Served.assertHas(
+                    assertThrows(CommandException.class, () -> client.call("CONFIG", "REWRITE"))
+                            .getMessage(),
+                    "ACL SAVE");
+            client.call("ACL", "SAVE");
             client.call("CONFIG", "REWRITE");
         });
         withServer(config, client -> assertEquals("OK", client.callText("AUTH", "new")));
